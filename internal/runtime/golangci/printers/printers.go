@@ -9,7 +9,6 @@ import (
 	"net/url"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/golangci/golangci-lint/v2/pkg/logutils"
 	"github.com/golangci/golangci-lint/v2/pkg/printers"
@@ -36,10 +35,7 @@ var formats = map[string]format{
 		newPrinter: func(log logutils.Log, w io.Writer) printer { return printers.NewSarif(log, w) },
 		escapePath: func(path string) string { return (&url.URL{Path: filepath.ToSlash(path)}).String() },
 	},
-	"teamcity": {
-		newPrinter: func(log logutils.Log, w io.Writer) printer { return printers.NewTeamCity(log, w) },
-		escapePath: strings.NewReplacer("|", "||", "'", "|'", "[", "|[", "]", "|]", "\n", "|n", "\r", "|r").Replace,
-	},
+	"teamcity": {newPrinter: func(log logutils.Log, w io.Writer) printer { return printers.NewTeamCity(log, w) }},
 }
 
 // Formats lists the names that Print takes.
