@@ -90,11 +90,16 @@ func (u *unit) perform(act *action, v *view, analyzer *analysis.Analyzer, traits
 	}
 	act.diagnostics = len(act.issues)
 	act.issues = append(act.issues, pass.emitted...)
+	u.trees.RLock()
+	defer u.trees.RUnlock()
 	for i := range act.issues {
 		if pass.Amend != nil {
 			pass.Amend(&act.issues[i])
 		}
 		u.unadjust(&act.issues[i])
+		if traits.Review != nil && len(act.issues[i].Fixes) > 0 {
+			traits.Review(pass, &act.issues[i])
+		}
 	}
 	return nil
 }

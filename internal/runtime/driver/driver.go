@@ -24,6 +24,7 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
+	"github.com/hotlint/hotlint/internal/runtime/api"
 	"github.com/hotlint/hotlint/internal/runtime/store"
 	"github.com/hotlint/hotlint/internal/runtime/workspace"
 	"github.com/hotlint/hotlint/internal/source"
@@ -86,6 +87,10 @@ type Traits struct {
 	Link  func(*workspace.Package, *workspace.Syntax) Link
 	// Run, unless nil, takes the place of the analyzer's own.
 	Run func(*Pass) (any, error)
+	// Review, unless nil, may change each of the analyzer's issues that has fixes,
+	// while the pass's syntax and types are still there. Its verdict is reused with
+	// the issue, so it must keep within the Scope.
+	Review func(*Pass, *api.Issue)
 	// Applies, unless nil, says in which packages there is anything to do.
 	Applies func(*workspace.Package) bool
 	// Protect is for an analyzer that writes to syntax. It returns nil if the
