@@ -136,7 +136,7 @@ func (u *unit) supervise(pass *Pass, traits Traits) (any, error) {
 		u.passes = append(u.passes, pass)
 		return e.value, e.err
 	case <-timer.C:
-		u.hung.Store(true)
+		u.Turns.hung.Store(true)
 		return nil, fmt.Errorf("it did not finish in %v; set HOTLINT_LINTER_TIMEOUT to allow more", u.Timeout)
 	}
 }

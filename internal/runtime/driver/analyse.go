@@ -2,7 +2,6 @@ package driver
 
 import (
 	"errors"
-	"fmt"
 	"go/token"
 	"maps"
 	"slices"
@@ -11,9 +10,7 @@ import (
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/hotlint/hotlint/internal/runtime/api"
-	"github.com/hotlint/hotlint/internal/runtime/store"
 	"github.com/hotlint/hotlint/internal/runtime/workspace"
-	"github.com/hotlint/hotlint/internal/source"
 )
 
 // analysisState is the work on one version of one package, which has the
@@ -53,14 +50,21 @@ type analysisState struct {
 // known but for some linters, it adds those.
 func (r *run) analyse(n *node, base, known *result) (_ *result, err error) {
 	defer recovered(&err)
-	res := &result{surface: newSurface(n), files: hashes(n.pkg), reports: map[string]*Report{}}
+	res := &result{key: n.key, proof: proof{n.key, n.exact}, surface: newSurface(n), files: hashes(n.pkg), reports: map[string]*Report{}}
 	if n.pkg.Path == "unsafe" {
 		res.summary = &summary{encoded: func() (*encodedSummary, error) { return new(encodedSummary), nil }}
 		return res, nil
 	}
 	a := &analysisState{run: r, node: n, base: base, trees: r.Turns.syntax(n.pkg.Dir)}
+	if n.apart {
+		a.trees = new(sync.RWMutex)
+	}
 	if err := a.prepare(res); err != nil {
 		return nil, err
+	}
+	if slices.Contains(a.rewritten, false) || known != nil && known.proof != res.proof && known.proof != (proof{key: n.key}) ||
+		r.Verify && base != nil { // an analyzer that keeps notes takes another path
+		res.proof = proof{}
 	}
 	linters := n.linters
 	if known != nil {
@@ -68,7 +72,7 @@ func (r *run) analyse(n *node, base, known *result) (_ *result, err error) {
 		linters = slices.DeleteFunc(slices.Clone(linters), func(linter task) bool { return known.report(linter) != nil })
 	}
 	edited := a.firstEdited(res.surface)
-	a.findLinked(linters, edited)
+	a.findLinked(linters, edited, nil)
 	defer a.release()
 	var early sync.WaitGroup
 	defer early.Wait()
@@ -76,12 +80,12 @@ func (r *run) analyse(n *node, base, known *result) (_ *result, err error) {
 		early.Go(func() { defer recovered(new(error)); a.whole() }) // a panic comes again to its next caller
 	}
 	for a.partial = a.unitOf(edited); !a.partial.whole; a.partial = a.unitOf(edited) {
-		more := a.moreEdited()
+		more := a.moreEdited(linters)
 		if slices.Equal(more, edited) {
 			break
 		}
 		edited = more
-		a.findLinked(linters, edited)
+		a.findLinked(linters, edited, nil)
 	}
 	a.addErrors(res)
 	a.addReports(res, linters)
@@ -89,7 +93,7 @@ func (r *run) analyse(n *node, base, known *result) (_ *result, err error) {
 		return nil, err
 	}
 	a.addSummary(res, known)
-	if base != nil || len(n.linters) > 0 {
+	if !n.apart && (base != nil || len(n.linters) > 0) {
 		r.Workspace.Keep(n.pkg, a.syntax)
 	}
 	return res, nil
@@ -113,17 +117,20 @@ func (a *analysisState) prepare(res *result) (err error) {
 	for _, dep := range a.node.imports {
 		a.importsHealth = max(a.importsHealth, dep.result.health)
 	}
-	a.syntax, err = a.Workspace.Parse(a.ctx, pkg)
+	a.syntax, err = a.Workspace.Parse(a.ctx, pkg, !a.node.apart)
 	if rejected, ok := errors.AsType[*workspace.CgoError](err); ok {
 		a.cgoFailed, res.fleeting = true, true
 		plain := *pkg
 		plain.Cgo = false
-		a.syntax, err = a.Workspace.Parse(a.ctx, &plain)
+		a.syntax, err = a.Workspace.Parse(a.ctx, &plain, !a.node.apart)
 		if !slices.ContainsFunc(a.syntax, func(s *workspace.Syntax) bool { return len(s.Errors) > 0 }) {
 			res.errors = append(res.errors, a.compileError(cgoImport(a.syntax), rejected.Message))
 		}
 	}
 	if err != nil {
+		return err
+	}
+	if err := a.ctx.Err(); err != nil {
 		return err
 	}
 	a.world = new(world)
@@ -209,75 +216,4 @@ func outside(v *view, issues []api.Issue) []api.Issue {
 
 func (v *view) reports(issue api.Issue) bool {
 	return slices.ContainsFunc(v.reported, func(s *workspace.Syntax) bool { return s.File.Path == issue.Path })
-}
-
-// addSummary adds what importers and the next version need.
-func (a *analysisState) addSummary(res, known *result) {
-	pkg, u := a.node.pkg, a.partial
-	key := new(store.Key)
-	var facts []fact
-	var recorded, loose []string
-	if res.health == sound {
-		for _, analyzer := range a.FactAnalyzers {
-			act := a.unitFor(analyzer).do(analyzer, nil)
-			if act.err != nil {
-				if res.factFailures == nil {
-					res.factFailures = map[*analysis.Analyzer]error{}
-				}
-				res.factFailures[analyzer] = act.err
-				if !slices.ContainsFunc(a.node.imports, func(dep *node) bool { return dep.result.factFailures[analyzer] != nil }) {
-					res.factFailures[analyzer] = fmt.Errorf("on the dependency %s: %w", pkg.Path, act.err)
-				}
-				key.Add(act.err.Error())
-			}
-			for about, value := range act.facts {
-				if f := (fact{about.object, value}); f.visible() {
-					facts = append(facts, f)
-					if pkg.Fixed != "" {
-						continue
-					}
-					if traits := a.Traits(analyzer); traits.recorded() && f.aboutFunction() {
-						recorded = append(recorded, f.String())
-					} else if !traits.DeclaredFacts {
-						loose = append(loose, f.String())
-					}
-				}
-			}
-		}
-	}
-	if res.health != unsound {
-		res.summary = a.summarise(pkg.Dir, a.fset, u.pkg, facts)
-		if pkg.Fixed == "" {
-			res.surface.loose = a.hashAPI(key, recorded, loose)
-		}
-		if a.base == nil {
-			_, _ = res.summary.encoded() // frees the types; importers get the error
-		}
-	}
-	res.surface.own = key.Sum()
-	res.surface.setAPI(res.health)
-	if known != nil && known.health == res.health && len(res.factFailures) == 0 {
-		res.surface.api, res.summary = known.surface.api, known.summary // spares the importers
-	}
-	if res.health == sound && len(res.factFailures) == 0 && !a.indivisible {
-		res.surface.records = a.records()
-	}
-}
-
-// hashAPI adds the declarations and the facts to a key. It returns the hash of
-// the facts that records do not hold.
-func (a *analysisState) hashAPI(key *store.Key, recorded, loose []string) source.Hash {
-	a.trees.RLock()
-	defer a.trees.RUnlock()
-	for _, s := range a.syntax {
-		shape := s.Outline().Shape
-		key.AddHash(shape.Header).Add(shape.Imports...)
-		for _, decl := range shape.Decls {
-			key.AddHash(decl.Hash)
-		}
-	}
-	slices.Sort(recorded)
-	slices.Sort(loose)
-	key.Add(recorded...).Add(loose...)
-	return new(store.Key).Add(loose...).Sum()
 }

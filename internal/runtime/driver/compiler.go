@@ -7,6 +7,7 @@ import (
 	"go/build/constraint"
 	"go/token"
 	"go/types"
+	"go/version"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -24,7 +25,7 @@ var functionDirectives = []string{
 	"//go:uintptrescapes", "//go:cgo_unsafe_args", "//go:wasmimport", "//go:wasmexport",
 }
 
-func (u *unit) checkAsCompiler(s *workspace.Syntax) {
+func (u *unit) checkAsCompiler(s *workspace.Syntax, linknamed workspace.Names) {
 	if s.AST.Name.Name == "_" {
 		u.addError(s.AST.Name.Pos(), "invalid package name _", sound)
 	}
@@ -43,7 +44,7 @@ func (u *unit) checkAsCompiler(s *workspace.Syntax) {
 		if ok && fn.Recv == nil && isTestFile(s) {
 			u.checkTestSignature(fn)
 		}
-		if ok && fn.Body == nil && !u.mayLackBody(fn) {
+		if ok && fn.Body == nil && (fn.Recv != nil || !linknamed[fn.Name.Name]) && !u.mayLackBody(fn) {
 			at := fn.Name.Pos()
 			if fn.Recv != nil {
 				at = fn.Recv.Pos()
@@ -89,11 +90,7 @@ func (u *unit) checkWithoutTests() {
 	}
 	testOnly := func(id *ast.Ident) bool {
 		object := u.info.Uses[id]
-		if object == nil || object.Pkg() != u.pkg {
-			return false
-		}
-		at := workspace.IndexAt(u.syntax, object.Pos())
-		return at >= 0 && isTestFile(u.syntax[at])
+		return object != nil && object.Pkg() == u.pkg && u.declaredInTest(object)
 	}
 	for _, s := range u.views[File].reported {
 		if isTestFile(s) {
@@ -115,14 +112,22 @@ func (u *unit) checkWithoutTests() {
 	}
 }
 
+func (u *unit) declaredInTest(object types.Object) bool {
+	at := workspace.IndexAt(u.syntax, object.Pos())
+	return at >= 0 && isTestFile(u.syntax[at])
+}
+
 func (u *unit) mayLackBody(fn *ast.FuncDecl) bool {
 	pkg := u.node.pkg
 	reportedAlready := fn.Name.Name == "init" && fn.Recv == nil || fn.Type.TypeParams != nil
 	return reportedAlready || fn.Name.Name == "_" || pkg.Cgo || pkg.Objects ||
 		slices.ContainsFunc(pkg.Other, func(f *workspace.File) bool { return filepath.Ext(f.Path) != ".h" }) ||
-		slices.ContainsFunc(pkg.Files, func(f *workspace.File) bool {
-			return bytes.Contains(f.Text, []byte("//go:linkname "+fn.Name.Name)) || bytes.Contains(f.Text, []byte("//go:wasmimport "))
-		})
+		fn.Doc != nil && slices.ContainsFunc(fn.Doc.List, func(c *ast.Comment) bool { return strings.HasPrefix(c.Text, "//go:wasmimport ") })
+}
+
+// allows reports whether the module's go line is at least a version.
+func (u *unit) allows(least string) bool {
+	return version.Compare(u.goVersion(u.node.pkg), least) >= 0
 }
 
 // checkDirective adds to embedded the files that it finds for each variable.
@@ -138,8 +143,8 @@ func (u *unit) checkDirective(s *workspace.Syntax, comment *ast.Comment, embedde
 		constraint.IsGoBuild(comment.Text) && comment.Pos() > s.AST.Package,
 		slices.Contains(functionDirectives, verb) && !beforeFunction:
 		u.addError(at, "misplaced compiler directive", sound)
-	case verb == "//go:linkname" && !imports(s.AST, "unsafe"):
-		u.addError(at, `//go:linkname only allowed in Go files that import "unsafe"`, sound)
+	case strings.HasPrefix(comment.Text, "//go:linkname ") && !slices.Contains([]int{2, 3}, len(strings.Fields(comment.Text))):
+		u.addError(at, "usage: //go:linkname localname [linkname]", sound)
 	case verb == "//go:noescape" && fn.Body != nil:
 		u.addError(fn.Name.Pos(), "can only use //go:noescape with external func implementations", sound)
 	case verb == "//go:embed":
@@ -167,11 +172,10 @@ func (u *unit) embeddedFiles(comment *ast.Comment, at token.Pos) (files []string
 // directiveSubject returns the function or the variables that a top-level
 // comment stands before, or nil.
 func directiveSubject(file *ast.File, pos token.Pos) ast.Node {
-	next := slices.IndexFunc(file.Decls, func(decl ast.Decl) bool { return decl.End() > pos })
-	if next < 0 || pos < file.Package {
+	if pos < file.Package {
 		return nil
 	}
-	switch decl := file.Decls[next].(type) {
+	switch decl := declarationFrom(file, pos).(type) {
 	case *ast.FuncDecl:
 		if pos < decl.Pos() {
 			return decl
@@ -200,6 +204,8 @@ func (u *unit) checkEmbed(file *ast.File, at token.Pos, subject ast.Node, files 
 		u.addError(at, "go:embed cannot apply to multiple vars", sound)
 	case len(spec.Values) > 0:
 		u.addError(at, "go:embed cannot apply to var with initializer", sound)
+	case !u.allows("go1.16"):
+		u.addError(at, fmt.Sprintf("go:embed requires go1.16 or later (-lang was set to %s; check go.mod)", version.Lang(u.goVersion(u.node.pkg))), sound)
 	case u.info.Defs[spec.Names[0]] != nil:
 		v := u.info.Defs[spec.Names[0]]
 		name := types.TypeString(v.Type(), types.RelativeTo(u.pkg))

@@ -11,15 +11,19 @@
 // edited files against the outlines of the others, whose functions keep their
 // facts, and takes the other files' issues from before. Only analyzers that
 // declare a narrow Scope take part; the rest see the whole package every time.
+//
+// Those shortcuts rest on what is known of other people's analyzers, so their
+// results are never stored on disk. The Backlog has each edited package analysed
+// whole in a pause, and that outcome is the one that lasts.
 package driver
 
 import (
 	"cmp"
 	"go/ast"
+	"go/types"
 	"reflect"
 	"slices"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"golang.org/x/tools/go/analysis"
@@ -39,6 +43,8 @@ type Linter struct {
 	// Inputs, unless nil, identifies what the issues in a package depend on beyond
 	// the package and Config.IssueSalt. An error fails the linter there.
 	Inputs func(*workspace.Package) (string, error)
+	// Varies, unless nil, picks the issues that differ from run to run by themselves.
+	Varies func(api.Issue) bool
 }
 
 // Scope is what an analyzer's issues in one file, and its facts, depend on. Each
@@ -69,22 +75,15 @@ const (
 	Carried
 )
 
-// Link says whether a file has something that reaches past an analyzer's scope.
-type Link int
-
-// The links. A linked analyzer's scope is Package.
-const (
-	Unlinked Link = iota
-	LinkedWhenEdited
-	LinkedByDeclarations // when any of the package's has changed
-	Linked
-)
-
 // Traits say how to run an analyzer. The zero value is right for any analyzer
 // that keeps the rules of go/analysis.
 type Traits struct {
 	Scope Scope
-	Link  func(*workspace.Package, *workspace.Syntax) Link
+	// Link, unless nil, finds a file's exceptions to the Scope.
+	Link func(*CheckedFile) Link
+	// Leaf, unless nil, picks the functions and variables from which the analyzer
+	// never descends into others, in its search for facts.
+	Leaf func(types.Object) bool
 	// Run, unless nil, takes the place of the analyzer's own.
 	Run func(*Pass) (any, error)
 	// Review, unless nil, may change each of the analyzer's issues that has fixes,
@@ -117,8 +116,13 @@ type Config struct {
 	FactSalt, IssueSalt source.Hash
 	// Timeout is how long one analyzer may take on one package.
 	Timeout time.Duration
-	// Turns is shared by all drivers of the workspace.
-	Turns *Turns
+	// GoVersion is the language version of code outside any module.
+	GoVersion string
+	// Turns and Backlog are shared by all drivers of the workspace.
+	Turns   *Turns
+	Backlog *Backlog
+	// Verify confirms every result before it is given, and fails on a Difference.
+	Verify bool
 	// Careful runs one analyzer at a time, and announces it as progress.
 	Careful bool
 }
@@ -127,18 +131,19 @@ type Config struct {
 type Driver struct {
 	Config
 	factTypes []reflect.Type // in a fixed order, for encoding
+	// Of the FactAnalyzers, those whose facts records hold, and those that have work
+	// in some packages only.
+	recordedAnalyzers, selectiveAnalyzers []*analysis.Analyzer
 
 	settled sync.Map // *workspace.Package → *node, finished
 	slots   sync.Map // package ID → *slot
 	alone   sync.Mutex
-	saver   saver
-	hung    atomic.Bool
 }
 
 // summaryFormat must change whenever this package would write another summary
 // for the same source. Summaries outlive upgrades of hotlint, as they are
 // costly and depend on little of its code.
-const summaryFormat = "summary 3"
+const summaryFormat = "summary 4"
 
 // New returns a driver with nothing in memory.
 func New(cfg Config) *Driver {
@@ -147,7 +152,15 @@ func New(cfg Config) *Driver {
 		for _, fact := range analyzer.FactTypes {
 			d.factTypes = append(d.factTypes, reflect.TypeOf(fact))
 		}
+		traits := cfg.Traits(analyzer)
+		if traits.recorded() {
+			d.recordedAnalyzers = append(d.recordedAnalyzers, analyzer)
+		}
+		if traits.Applies != nil {
+			d.selectiveAnalyzers = append(d.selectiveAnalyzers, analyzer)
+		}
 	}
+	slices.SortFunc(d.selectiveAnalyzers, func(a, b *analysis.Analyzer) int { return cmp.Compare(a.Name, b.Name) })
 	slices.SortFunc(d.factTypes, func(a, b reflect.Type) int { return cmp.Compare(typeName(a), typeName(b)) })
 	salt := new(store.Key).Add(summaryFormat).AddHash(cfg.FactSalt).AddHash(cfg.Workspace.Target)
 	for _, t := range d.factTypes {
@@ -157,14 +170,21 @@ func New(cfg Config) *Driver {
 	return d
 }
 
-// Hung reports whether an analyzer ran out of time. It may be running still, and
-// only the end of the process stops it.
-func (d *Driver) Hung() bool { return d.hung.Load() }
-
 // FactAnalyzers returns the analyzers with facts among the linters' analyzers
 // and all that those require.
 func FactAnalyzers(linters []*Linter) []*analysis.Analyzer {
-	var found []*analysis.Analyzer
+	return slices.DeleteFunc(withRequired(analyzersOf(linters)), func(a *analysis.Analyzer) bool { return len(a.FactTypes) == 0 })
+}
+
+func analyzersOf(linters []*Linter) (all []*analysis.Analyzer) {
+	for _, linter := range linters {
+		all = append(all, linter.Analyzers...)
+	}
+	return all
+}
+
+// withRequired returns analyzers, each once and after all that it requires.
+func withRequired(analyzers []*analysis.Analyzer) (all []*analysis.Analyzer) {
 	seen := map[*analysis.Analyzer]bool{}
 	var visit func([]*analysis.Analyzer)
 	visit = func(analyzers []*analysis.Analyzer) {
@@ -172,16 +192,12 @@ func FactAnalyzers(linters []*Linter) []*analysis.Analyzer {
 			if !seen[a] {
 				seen[a] = true
 				visit(a.Requires)
-				if len(a.FactTypes) > 0 {
-					found = append(found, a)
-				}
+				all = append(all, a)
 			}
 		}
 	}
-	for _, linter := range linters {
-		visit(linter.Analyzers)
-	}
-	return found
+	visit(analyzers)
+	return all
 }
 
 func typeName(pointer reflect.Type) string {

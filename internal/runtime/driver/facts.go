@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/gob"
 	"fmt"
+	"go/token"
 	"go/types"
 	"reflect"
 	"slices"
@@ -26,7 +27,8 @@ type factKey struct {
 // factTable holds the facts of one package.
 type factTable map[factKey]analysis.Fact
 
-// visible reports whether importers could ask for a fact.
+// visible reports whether importers could ask for a fact. One about a parameter
+// is as visible as its function.
 func (f fact) visible() bool {
 	switch object := f.object.(type) {
 	case nil, *types.TypeName, *types.Const:
@@ -39,13 +41,12 @@ func (f fact) visible() bool {
 	return false
 }
 
-// aboutFunction reports whether a fact is about a function or a concrete method.
-func (f fact) aboutFunction() bool {
-	fn, ok := f.object.(*types.Func)
-	return ok && (fn.Signature().Recv() == nil || !types.IsInterface(fn.Signature().Recv().Type()))
+func (f fact) pos() token.Pos {
+	if f.object == nil {
+		return token.NoPos
+	}
+	return f.object.Pos()
 }
-
-func (f fact) String() string { return objectKey(f.object) + " " + describe(f.value) }
 
 // describe returns text that differs whenever the facts do.
 func describe(value analysis.Fact) string {
@@ -120,16 +121,27 @@ func (d *Driver) decodeFacts(data []byte, pkg *types.Package) factTable {
 	return table
 }
 
+// importedFact returns a dependency's fact, or nil.
+func (u *unit) importedFact(pkg *types.Package, key factKey) analysis.Fact {
+	dep := u.world.byTypes[pkg]
+	if dep == nil {
+		return nil
+	}
+	value := dep.facts()[key]
+	// As in golangci-lint, a fact about a parameter crosses one import only.
+	if v, ok := key.object.(*types.Var); value != nil && ok && !v.IsField() && !slices.Contains(u.pkg.Imports(), pkg) {
+		return nil
+	}
+	return value
+}
+
 // bindFacts gives a pass its facts: own, and those of the unit's dependencies.
 func (u *unit) bindFacts(pass *analysis.Pass, own factTable, mentionedOnly bool) {
 	lookup := func(pkg *types.Package, key factKey) analysis.Fact {
 		if pkg == u.pkg {
 			return own[key]
 		}
-		if dep := u.world.byTypes[pkg]; dep != nil {
-			return dep.facts()[key]
-		}
-		return nil
+		return u.importedFact(pkg, key)
 	}
 	fill := func(pkg *types.Package, object types.Object, target analysis.Fact) bool {
 		found := lookup(pkg, factKey{object, reflect.TypeOf(target)})

@@ -1,6 +1,7 @@
 package driver
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"go/token"
@@ -126,7 +127,8 @@ func (p *Pass) VetLineDirectives() error { return p.unit.vetted() }
 // reported is dropped, and it is called on a copy.
 func (p *Pass) OnDisk(files []*workspace.File, run func(Disk) error) error {
 	u := p.unit
-	if !slices.ContainsFunc(files, func(f *workspace.File) bool { return !f.Verbatim }) {
+	// Some analyzers also look at the files beside those that they are given.
+	if !slices.ContainsFunc(p.Package.Files, func(f *workspace.File) bool { return !f.Verbatim }) {
 		err := func() (err error) {
 			defer recovered(&err)
 			return run(Disk{Fset: u.fset, Dir: p.Package.Dir})
@@ -179,6 +181,9 @@ func (a *analysisState) makeShadow(copyName string, contents []*workspace.File) 
 	if strings.HasSuffix(pkg.Path, "_test") {
 		copyName += "-external"
 	}
+	if a.node.apart {
+		copyName += "-apart"
+	}
 	dir, err := a.Workspace.Shadow(copyName, pkg.Dir, contents)
 	return a.diskAt(dir), err
 }
@@ -187,6 +192,36 @@ func (a *analysisState) makeShadow(copyName string, contents []*workspace.File) 
 // to decorate its issues.
 func (p *Pass) Nowhere() Disk {
 	return p.unit.diskAt(filepath.Join(p.unit.Workspace.Go.Scratch, "nowhere"))
+}
+
+// WithImportedText returns a FileSet like fset, for an analyzer that opens the
+// files of other packages in search of a mark. An editable file that has the mark
+// is found with the analysed text, and one without it is not found at all.
+func (p *Pass) WithImportedText(fset *token.FileSet, mark string) (*token.FileSet, error) {
+	ws := p.unit.Workspace
+	places := map[string]string{}
+	for _, dep := range p.unit.world.closure {
+		for _, f := range dep.sources {
+			dir := filepath.Join(ws.Go.Scratch, "nowhere", dep.types.Path())
+			if bytes.Contains(f.Text, []byte(mark)) {
+				var err error
+				if dir, err = ws.Shadow(fmt.Sprintf("imported-%.8x-%s", f.Hash, baseName(f)), filepath.Dir(f.Path), []*workspace.File{f}); err != nil {
+					return nil, err
+				}
+			}
+			places[f.Path] = filepath.Join(dir, baseName(f))
+		}
+	}
+	var files []*token.File
+	for f := range fset.Iterate {
+		if place, editable := places[f.Name()]; editable {
+			f = workspace.Renamed(f, nil, func(string) string { return place })
+		}
+		files = append(files, f)
+	}
+	moved := token.NewFileSet()
+	moved.AddExistingFiles(files...)
+	return moved, nil
 }
 
 func (a *analysisState) diskAt(dir string) Disk {

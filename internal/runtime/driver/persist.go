@@ -8,8 +8,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
-	"time"
 
 	"github.com/hotlint/hotlint/internal/runtime/api"
 	"github.com/hotlint/hotlint/internal/runtime/store"
@@ -19,63 +17,19 @@ import (
 
 // A package has two entries on disk: its summary, which all configs with the
 // same fact analyzers share, and its reports. Neither names the checkout, and
-// only the results of packages without errors are stored.
-
-// saver holds back the results of edits, so that saving them is not on the way
-// to their findings, and a run of edits is saved once.
-type saver struct {
-	mu      sync.Mutex
-	pending map[string]func() // by package ID
-	timer   *time.Timer
-	saving  sync.Mutex
-}
-
-const saveDelay = 3 * time.Second
+// only what was computed on a whole package without errors is stored.
 
 // storable leaves out editable cgo code, whose headers may lie anywhere and are in no key.
 func storable(pkg *workspace.Package) bool { return !pkg.Cgo || pkg.Fixed != "" }
 
-func (r *run) save(pkg *workspace.Package, res *result, edited, withSummary bool) {
-	if r.Store == nil || !storable(pkg) || res.health != sound || len(res.errors)+len(res.factFailures) > 0 {
+func (d *Driver) save(pkg *workspace.Package, res *result) {
+	if d.Store == nil || !storable(pkg) || res.proof.key != res.key || res.health != sound || len(res.errors)+len(res.factFailures) > 0 {
 		return
 	}
-	d := r.Driver
-	write := func() {
-		if withSummary {
-			d.saveSummary(res)
-		}
-		d.saveReports(pkg, res)
+	if res.summary.unstored.Swap(false) {
+		d.saveSummary(res)
 	}
-	if !edited {
-		write()
-		return
-	}
-	withSummary = true // an earlier version's write is about to be dropped
-	s := &d.saver
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if s.pending == nil {
-		s.pending = map[string]func(){}
-	}
-	s.pending[pkg.ID] = write
-	if s.timer == nil {
-		s.timer = time.AfterFunc(saveDelay, d.Flush)
-	}
-	s.timer.Reset(saveDelay)
-}
-
-// Flush writes to disk what was held back.
-func (d *Driver) Flush() {
-	s := &d.saver
-	s.saving.Lock()
-	defer s.saving.Unlock()
-	s.mu.Lock()
-	pending := s.pending
-	s.pending = nil
-	s.mu.Unlock()
-	for _, write := range pending {
-		write()
-	}
+	d.saveReports(pkg, res)
 }
 
 func (d *Driver) saveSummary(res *result) {
@@ -91,15 +45,15 @@ func (d *Driver) saveSummary(res *result) {
 }
 
 // load returns a stored result without its reports, or nil.
-func (d *Driver) load(n *node, key source.Hash) *result {
+func (d *Driver) load(n *node) *result {
 	if !storable(n.pkg) {
 		return nil
 	}
-	data, ok := d.Store.Get(key)
+	data, ok := d.Store.Get(n.key)
 	if !ok {
 		return nil
 	}
-	res := &result{surface: newSurface(n), key: key, files: hashes(n.pkg)}
+	res := &result{surface: newSurface(n), key: n.key, proof: proof{key: n.key}, files: hashes(n.pkg)}
 	data = data[copy(res.surface.api[:], data):]
 	next := func() (field []byte) {
 		size := binary.BigEndian.Uint32(data)
@@ -136,8 +90,8 @@ func (d *Driver) reportsKey(pkg *workspace.Package, key source.Hash) source.Hash
 func (d *Driver) saveReports(pkg *workspace.Package, res *result) {
 	var stored []storedReport
 	for name, report := range res.reports {
-		if report.Failure == "" && !slices.ContainsFunc(report.Issues, quotesDependency(pkg)) {
-			stored = append(stored, storedReport{name, report.inputs, moved(report.Issues, d.Workspace.Go.Dir, rootMark)})
+		if report.proof.key == res.key && report.Failure == "" && !slices.ContainsFunc(report.Issues, quotesDependency(pkg)) {
+			stored = append(stored, storedReport{name, report.task.inputs, moved(report.Issues, d.Workspace.Go.Dir, rootMark)})
 		}
 	}
 	var buffer bytes.Buffer
@@ -156,7 +110,7 @@ func (d *Driver) loadReports(n *node, res *result) *result {
 	fuller := *res
 	fuller.reports = map[string]*Report{}
 	for _, report := range stored {
-		fuller.reports[report.Linter] = &Report{inputs: report.Inputs, Issues: moved(report.Issues, rootMark, d.Workspace.Go.Dir)}
+		fuller.reports[report.Linter] = &Report{task: task{inputs: report.Inputs}, proof: proof{key: res.key}, Issues: moved(report.Issues, rootMark, d.Workspace.Go.Dir)}
 	}
 	maps.Copy(fuller.reports, res.reports)
 	return &fuller

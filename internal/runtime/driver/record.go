@@ -7,28 +7,63 @@ import (
 	"maps"
 	"reflect"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/hotlint/hotlint/internal/runtime/workspace"
+	"github.com/hotlint/hotlint/internal/source"
 )
 
 // record is what the next version of a package needs to know about one file of
 // this one, in terms that outlast its syntax and its types.
 type record struct {
-	shape     *workspace.Shape
-	exported  []string             // its identifiers that could name another package's
-	functions map[string]*function // by objectKey
-	links     map[*analysis.Analyzer]Link
+	shape *workspace.Shape
+	// implied are the names that the file depends on without an identifier for them,
+	// and exported all of its names that could be another package's.
+	implied, exported []string
+	functions         []*function // in order
+	instantiation     instantiation
+	links             map[*analysis.Analyzer]recordedLink
 }
 
 // function is a function, or a variable's initialiser.
 type function struct {
-	uses      []string // the keys of the package's functions and variables, sorted
-	facts     []analysis.Fact
-	described string // the facts, as comparable text
+	key      string // its objectKey
+	variable bool
+	text     source.Hash
+	uses     []string             // the keys of the package's functions and variables, sorted
+	leafFor  []*analysis.Analyzer // see Traits.Leaf
+	facts    []functionFact
+}
+
+// functionFact is about a function or about one of its parameters.
+type functionFact struct {
+	parameter int // from 1, or 0 for the function itself
+	value     analysis.Fact
+}
+
+func (f functionFact) String() string { return strconv.Itoa(f.parameter) + " " + describe(f.value) }
+
+func sameFacts(a, b []functionFact) bool {
+	described := func(facts []functionFact) (texts []string) {
+		for _, f := range facts {
+			texts = append(texts, f.String())
+		}
+		slices.Sort(texts)
+		return texts
+	}
+	return len(a) == len(b) && (slices.Equal(a, b) || slices.Equal(described(a), described(b)))
+}
+
+func isFactOf(analyzer *analysis.Analyzer, value analysis.Fact) bool {
+	return slices.ContainsFunc(analyzer.FactTypes, func(example analysis.Fact) bool { return reflect.TypeOf(example) == reflect.TypeOf(value) })
+}
+
+func hasFactOf(analyzer *analysis.Analyzer, facts []functionFact) bool {
+	return slices.ContainsFunc(facts, func(f functionFact) bool { return isFactOf(analyzer, f.value) })
 }
 
 // objectKey names an object within its package.
@@ -51,40 +86,27 @@ func objectKey(object types.Object) string {
 	return object.Name()
 }
 
+// nameInKey returns the identifier by which code refers to the object with a key.
+func nameInKey(key string) string { return key[strings.IndexByte(key, '.')+1:] }
+
 // recorded reports whether records hold an analyzer's facts about functions.
 func (t Traits) recorded() bool { return t.Scope != Package && !t.DeclaredFacts }
 
 // records returns one for each file, new for those that were analysed in full.
+// Where the unit does not compile they have neither facts nor links.
 func (a *analysisState) records() []*record {
 	u := a.partial
 	if u.records != nil {
 		return u.records
 	}
-	var group sync.WaitGroup
-	actions := make([]*action, len(a.FactAnalyzers))
-	for i, analyzer := range a.FactAnalyzers {
-		actions[i] = new(action)
-		if a.Traits(analyzer).recorded() {
-			group.Go(func() {
-				defer recovered(new(error)) // it comes again in addSummary
-				actions[i] = a.unitFor(analyzer).do(analyzer, nil)
-			})
-		}
-	}
-	group.Wait()
-	facts := map[string][]analysis.Fact{}
-	for _, act := range actions {
-		for about, value := range act.facts {
-			if fn, ok := about.object.(*types.Func); ok {
-				facts[objectKey(fn)] = append(facts[objectKey(fn)], value)
-			}
-		}
+	if u.health == sound {
+		u.functionFacts = a.recordedFacts()
 	}
 	a.trees.RLock()
 	defer a.trees.RUnlock()
 	for i, s := range a.syntax {
 		if u.edited[i] {
-			u.records = append(u.records, u.newRecord(s, facts))
+			u.records = append(u.records, u.newRecord(s))
 		} else {
 			u.records = append(u.records, a.base.surface.records[i])
 		}
@@ -92,45 +114,107 @@ func (a *analysisState) records() []*record {
 	return u.records
 }
 
-func (u *unit) newRecord(s *workspace.Syntax, facts map[string][]analysis.Fact) *record {
-	r := &record{
-		shape:     s.Outline().Shape,
-		exported:  slices.Clone(slices.DeleteFunc(slices.Clone(s.Identifiers()), func(name string) bool { return !token.IsExported(name) })),
-		functions: map[string]*function{},
-		links:     map[*analysis.Analyzer]Link{},
+// recordedFacts runs the analyzers whose facts records hold, and returns those
+// facts by their function's key.
+func (a *analysisState) recordedFacts() map[string][]functionFact {
+	var group sync.WaitGroup
+	found := make([]map[string][]functionFact, len(a.recordedAnalyzers))
+	for i, analyzer := range a.recordedAnalyzers {
+		group.Go(func() {
+			defer recovered(new(error)) // it comes again in addSummary
+			u := a.unitFor(analyzer)
+			found[i] = map[string][]functionFact{}
+			for about, value := range u.do(analyzer, nil).facts {
+				// Functions that nothing can call need no facts, and share their keys.
+				if fn, parameter := u.functionOf(about.object); fn != nil && fn.Name() != "_" && objectKey(fn) != "init" {
+					found[i][objectKey(fn)] = append(found[i][objectKey(fn)], functionFact{parameter, value})
+				}
+			}
+		})
 	}
-	for analyzer := range u.linked {
-		if link := u.Traits(analyzer).Link; link != nil {
-			r.links[analyzer] = link(u.node.pkg, s)
+	group.Wait()
+	all := map[string][]functionFact{}
+	for _, ofAnalyzer := range found {
+		for key, facts := range ofAnalyzer {
+			all[key] = append(all[key], facts...)
 		}
 	}
-	add := func(name *ast.Ident, code ast.Node) {
-		key := objectKey(u.info.Defs[name])
-		fn := &function{uses: u.uses(code), facts: facts[key]}
-		if twin := r.functions[key]; twin != nil { // a second init or _
-			fn.uses = slices.Compact(slices.Sorted(slices.Values(append(fn.uses, twin.uses...))))
+	return all
+}
+
+// functionOf returns the function or concrete method that an object is, with 0,
+// or of which it is a parameter, with its number. For others it returns nil.
+func (u *unit) functionOf(object types.Object) (*types.Func, int) {
+	switch object := object.(type) {
+	case *types.Func:
+		if receiver := object.Signature().Recv(); receiver == nil || !types.IsInterface(receiver.Type()) {
+			return object, 0
 		}
-		described := make([]string, len(fn.facts))
-		for i, value := range fn.facts {
-			described[i] = describe(value)
+	case *types.Var:
+		if object.Kind() != types.ParamVar {
+			break
 		}
-		slices.Sort(described)
-		fn.described = strings.Join(described, " ")
-		r.functions[key] = fn
+		if fn := u.parameterOwners()[object]; fn != nil {
+			return fn, 1 + slices.Index(slices.Collect(fn.Signature().Params().Variables()), object)
+		}
 	}
-	for _, decl := range s.AST.Decls {
-		switch decl := decl.(type) {
-		case *ast.FuncDecl:
-			add(decl.Name, decl)
-		case *ast.GenDecl:
-			for i := 0; decl.Tok == token.VAR && i < len(decl.Specs); i++ {
-				for _, name := range decl.Specs[i].(*ast.ValueSpec).Names {
-					add(name, decl.Specs[i])
+	return nil, 0
+}
+
+func (u *unit) findParameterOwners() map[*types.Var]*types.Func {
+	owners := map[*types.Var]*types.Func{}
+	for _, file := range u.views[Declarations].files {
+		for _, decl := range file.Decls {
+			if decl, ok := decl.(*ast.FuncDecl); ok {
+				fn := u.info.Defs[decl.Name].(*types.Func)
+				for parameter := range fn.Signature().Params().Variables() {
+					owners[parameter] = fn
 				}
 			}
 		}
 	}
+	return owners
+}
+
+func (u *unit) newRecord(s *workspace.Syntax) *record {
+	r := &record{shape: s.Outline().Shape, instantiation: u.instantiationOf(s)}
+	for _, linkname := range linknames(s) {
+		r.implied = append(r.implied, linkname.local)
+	}
+	if u.health == sound {
+		u.addLinks(r, s, u.functionFacts)
+	}
+	r.exported = slices.Clone(slices.DeleteFunc(slices.Concat(s.Identifiers(), r.implied), func(name string) bool { return !token.IsExported(name) }))
+	for _, decl := range s.AST.Decls {
+		switch decl := decl.(type) {
+		case *ast.FuncDecl:
+			r.functions = append(r.functions, u.newFunctions(s, decl, decl.Name)...)
+		case *ast.GenDecl:
+			for i := 0; decl.Tok == token.VAR && i < len(decl.Specs); i++ {
+				spec := decl.Specs[i].(*ast.ValueSpec)
+				r.functions = append(r.functions, u.newFunctions(s, spec, spec.Names...)...)
+			}
+		}
+	}
 	return r
+}
+
+// newFunctions returns one for each name that a piece of code declares.
+func (u *unit) newFunctions(s *workspace.Syntax, code ast.Node, names ...*ast.Ident) (functions []*function) {
+	text, uses := source.Sum(s.File.Text[s.Token.Offset(code.Pos()):s.Token.Offset(code.End())]), u.uses(code)
+	_, variable := code.(*ast.ValueSpec)
+	for _, name := range names {
+		object := u.info.Defs[name]
+		fn := &function{key: objectKey(object), variable: variable, text: text, uses: uses}
+		fn.facts = u.functionFacts[fn.key]
+		for _, analyzer := range u.recordedAnalyzers {
+			if leaf := u.Traits(analyzer).Leaf; leaf != nil && leaf(object) {
+				fn.leafFor = append(fn.leafFor, analyzer)
+			}
+		}
+		functions = append(functions, fn)
+	}
+	return functions
 }
 
 func (u *unit) uses(code ast.Node) []string {
@@ -162,9 +246,8 @@ func (u *unit) seeds(analyzer *analysis.Analyzer) factTable {
 	}
 	table := factTable{}
 	for _, f := range u.stubFacts() {
-		kind := reflect.TypeOf(f.value)
-		if slices.ContainsFunc(analyzer.FactTypes, func(example analysis.Fact) bool { return reflect.TypeOf(example) == kind }) {
-			table[factKey{f.object, kind}] = f.value
+		if isFactOf(analyzer, f.value) {
+			table[factKey{f.object, reflect.TypeOf(f.value)}] = f.value
 		}
 	}
 	return table
@@ -175,11 +258,19 @@ func (u *unit) findStubFacts() (facts []fact) {
 		if u.edited[i] {
 			continue
 		}
+		known := map[string][]functionFact{}
+		for _, fn := range u.base.surface.records[i].functions {
+			if len(fn.facts) > 0 {
+				known[fn.key] = fn.facts
+			}
+		}
 		for stub := range s.Outline().Stubs {
-			object := u.info.Defs[stub.Name]
-			if fn := u.base.surface.records[i].functions[objectKey(object)]; fn != nil {
-				for _, value := range fn.facts {
-					facts = append(facts, fact{object, value})
+			fn := u.info.Defs[stub.Name].(*types.Func)
+			for _, f := range known[objectKey(fn)] {
+				if f.parameter == 0 {
+					facts = append(facts, fact{fn, f.value})
+				} else {
+					facts = append(facts, fact{fn.Signature().Params().At(f.parameter - 1), f.value})
 				}
 			}
 		}
@@ -187,35 +278,7 @@ func (u *unit) findStubFacts() (facts []fact) {
 	return facts
 }
 
-// uses reports whether the file refers to a function or variable.
-func (r *record) uses(key string) bool {
-	for _, fn := range r.functions {
-		if _, found := slices.BinarySearch(fn.uses, key); found {
-			return true
-		}
-	}
-	return false
-}
-
-func functionsOf(records []*record) map[string]*function {
-	all := map[string]*function{}
-	for _, r := range records {
-		maps.Copy(all, r.functions)
-	}
-	return all
-}
-
-// onCycle reports whether a function refers to itself through others.
-func onCycle(functions map[string]*function, start string) bool {
-	seen := map[string]bool{start: true}
-	var leadsBack func(key string) bool
-	leadsBack = func(key string) bool {
-		fn := functions[key]
-		if seen[key] || fn == nil {
-			return false
-		}
-		seen[key] = true
-		return slices.Contains(fn.uses, start) || slices.ContainsFunc(fn.uses, leadsBack)
-	}
-	return slices.ContainsFunc(functions[start].uses, leadsBack)
+// usesAny reports whether the file refers to one of some functions or variables.
+func (r *record) usesAny(keys workspace.Names) bool {
+	return slices.ContainsFunc(r.functions, func(fn *function) bool { return keys.Among(fn.uses) })
 }

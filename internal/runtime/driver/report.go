@@ -1,7 +1,6 @@
 package driver
 
 import (
-	"runtime"
 	"slices"
 
 	"golang.org/x/sync/errgroup"
@@ -29,7 +28,7 @@ func (a *analysisState) addReports(res *result, linters []task) {
 	}
 	var shares []*share
 	for _, linter := range linters {
-		report := &Report{inputs: linter.inputs, Blocked: linter.NeedsTypes && res.health != sound}
+		report := &Report{task: linter, proof: res.proof, Blocked: linter.NeedsTypes && res.health != sound}
 		res.reports[linter.Name] = report
 		if linter.refusal != nil {
 			report.Failure = linter.refusal.Error()
@@ -40,9 +39,8 @@ func (a *analysisState) addReports(res *result, linters []task) {
 			}
 		}
 	}
-	// More goroutines than cores, since some wait for an analyzer that they share.
 	var group errgroup.Group
-	group.SetLimit(4 * runtime.GOMAXPROCS(0))
+	group.SetLimit(a.analyzersAtOnce)
 	for _, slow := range []bool{true, false} {
 		for _, s := range shares {
 			if a.isSlow(s.analyzer) == slow {

@@ -26,6 +26,7 @@ const (
 // it is in a slot.
 type result struct {
 	key     source.Hash // of all its inputs
+	proof   proof       // zero if that of any of its reports is
 	surface *surface
 	health  health
 	broken  bool // by its own errors
@@ -33,7 +34,8 @@ type result struct {
 	summary *summary // nil if unsound
 	// factFailures says why an analyzer has no facts here.
 	factFailures map[*analysis.Analyzer]error
-	reports      map[string]*Report // by linter
+	factSums     map[string]source.Hash // by analyzer, to name the one whose facts differ
+	reports      map[string]*Report     // by linter
 
 	// fleeting says that cgo failed, which a header or a library outside the key can cure.
 	fleeting bool
@@ -53,7 +55,7 @@ func (res *result) has(linters []task) bool {
 }
 
 func (res *result) report(linter task) *Report {
-	if report := res.reports[linter.Name]; report != nil && report.inputs == linter.inputs {
+	if report := res.reports[linter.Name]; report != nil && report.task.inputs == linter.inputs {
 		return report
 	}
 	return nil
@@ -105,6 +107,21 @@ func (s *slot) remember(res *result) {
 	}
 }
 
+func (s *slot) holds(res *result) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return slices.Contains(s.history, res)
+}
+
+// replace puts one result in another's place, if that is still there.
+func (s *slot) replace(old, res *result) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if at := slices.Index(s.history, old); at >= 0 {
+		s.history[at] = res
+	}
+}
+
 // bestBase returns the result that leaves the least to do, or nil.
 func (s *slot) bestBase(n *node) *result {
 	s.mu.Lock()
@@ -136,10 +153,10 @@ func byID(a, b *node) int { return cmp.Compare(a.pkg.ID, b.pkg.ID) }
 
 func baseName(f *workspace.File) string { return filepath.Base(f.Path) }
 
-// goVersion returns the package's language version, or "" for the newest.
-func goVersion(pkg *workspace.Package) string {
+// goVersion returns the package's language version.
+func (d *Driver) goVersion(pkg *workspace.Package) string {
 	if pkg.Module == nil || pkg.Module.GoVersion == "" {
-		return ""
+		return d.GoVersion
 	}
 	return "go" + pkg.Module.GoVersion
 }

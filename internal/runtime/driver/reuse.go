@@ -22,7 +22,7 @@ func (a *analysisState) firstEdited(now *surface) []bool {
 		return a.allFiles()
 	}
 	c := a.importsChange(base.surface, now)
-	if c == nil {
+	if c == nil || !a.knowsLinks(base.surface.records) {
 		return a.allFiles()
 	}
 	changed, shapes := c.declared, make([]*workspace.Shape, len(a.syntax))
@@ -43,15 +43,17 @@ func (a *analysisState) firstEdited(now *surface) []bool {
 	a.redeclared = a.redeclared || len(changed) > 0
 	changed.Spread(shapes)
 	for i, s := range a.syntax {
-		edited[i] = edited[i] || changed.Among(s.Identifiers()) || c.called.Among(s.Identifiers())
+		edited[i] = edited[i] || changed.Among(s.Identifiers()) || c.called.Among(s.Identifiers()) || changed.Among(base.surface.records[i].implied)
 	}
 	// A fix may bring in a name, which a new declaration could now capture.
+	captured := map[string]bool{} // by path
 	for _, report := range base.reports {
 		for _, issue := range report.Issues {
-			if at := slices.IndexFunc(a.syntax, func(s *workspace.Syntax) bool { return s.File.Path == issue.Path }); at >= 0 {
-				edited[at] = edited[at] || fixesMention(issue.Fixes, changed)
-			}
+			captured[issue.Path] = captured[issue.Path] || fixesMention(issue.Fixes, changed)
 		}
+	}
+	for i, s := range a.syntax {
+		edited[i] = edited[i] || captured[s.File.Path]
 	}
 	return edited
 }
@@ -70,41 +72,47 @@ func fixesMention(fixes []api.Fix, names workspace.Names) bool {
 }
 
 // moreEdited returns the partial unit's edited files together with those that it
-// shows to be affected: the callers of functions whose facts have changed.
-func (a *analysisState) moreEdited() []bool {
+// shows to be affected. It also notes the analyzers that those files now link.
+func (a *analysisState) moreEdited(linters []task) []bool {
 	u := a.partial
 	if u.misled {
+		return a.allFiles()
+	}
+	records := a.records()
+	before, now := newEditedGraph(a.base.surface.records, u.edited), newEditedGraph(records, u.edited)
+	if now.hasInitialisationCycle() {
 		return a.allFiles()
 	}
 	if u.health != sound {
 		return u.edited
 	}
-	before, now := functionsOf(a.base.surface.records), functionsOf(a.records())
+	wasLinked := a.linked
+	a.findLinked(linters, u.edited, records)
+	tooLate := slices.ContainsFunc(a.recordedAnalyzers, func(analyzer *analysis.Analyzer) bool { return a.linked[analyzer] != wasLinked[analyzer] })
+	if tooLate || a.mayHaveInstantiationCycle(records) || disturbsCycle(before, now, a.recordedAnalyzers) {
+		return a.allFiles()
+	}
+	// A function whose facts have changed affects its own file and those of its users.
+	changed := workspace.Names{}
+	for key, fn := range now.graph {
+		var old []functionFact
+		if was := before.graph[key]; was != nil {
+			old = was.facts
+		}
+		if !sameFacts(old, u.functionFacts[fn.key]) {
+			changed[key] = true
+		}
+	}
 	edited := slices.Clone(u.edited)
-	for key, fn := range now {
-		old := before[key]
-		if fn == old {
-			continue
-		}
-		if old == nil {
-			old = new(function)
-		}
-		// In a cycle, facts depend on where the analyzer enters it, and a package's
-		// variables make an error that only all bodies together reveal.
-		if (len(fn.facts)+len(old.facts) > 0 || !slices.Equal(fn.uses, old.uses)) && (onCycle(now, key) || before[key] != nil && onCycle(before, key)) {
-			return a.allFiles()
-		}
-		if fn.described != old.described {
-			for i, r := range a.base.surface.records {
-				edited[i] = edited[i] || r.uses(key)
-			}
-		}
+	for i, r := range records {
+		edited[i] = edited[i] || r.usesAny(changed) || slices.ContainsFunc(r.functions, func(fn *function) bool { return changed[fn.key] })
 	}
 	return edited
 }
 
-// findLinked notes which analyzers must see the whole package.
-func (a *analysisState) findLinked(linters []task, edited []bool) {
+// findLinked notes which analyzers must see the whole package. The records are
+// this version's, or nil while those are not known.
+func (a *analysisState) findLinked(linters []task, edited []bool, records []*record) {
 	a.linked = map[*analysis.Analyzer]bool{}
 	partial := slices.Contains(edited, false)
 	var visit func(*analysis.Analyzer) bool
@@ -114,7 +122,7 @@ func (a *analysisState) findLinked(linters []task, edited []bool) {
 			traits := a.Traits(analyzer)
 			linked = traits.Scope == Package ||
 				partial && traits.Scope == Carried && a.base.carried[analyzer] == nil ||
-				partial && traits.Link != nil && a.hasLink(analyzer, traits, edited)
+				partial && traits.Link != nil && (links(a.base.surface.records, analyzer) || links(records, analyzer))
 			if traits.Applies != nil && !traits.Applies(a.node.pkg) {
 				linked = false
 			} else {
@@ -163,22 +171,4 @@ func (a *analysisState) shareWholeRequirements() {
 			a.linked[analyzer] = true
 		}
 	}
-}
-
-// hasLink reports whether a file links an analyzer, as it is or as it was.
-func (a *analysisState) hasLink(analyzer *analysis.Analyzer, traits Traits, edited []bool) bool {
-	a.trees.RLock()
-	defer a.trees.RUnlock()
-	for i, s := range a.syntax {
-		old, known := a.base.surface.records[i].links[analyzer]
-		links := []Link{old}
-		if edited[i] {
-			links = append(links, traits.Link(a.node.pkg, s))
-		}
-		if !known || slices.Contains(links, Linked) || edited[i] && slices.Contains(links, LinkedWhenEdited) ||
-			a.redeclared && slices.Contains(links, LinkedByDeclarations) {
-			return true
-		}
-	}
-	return false
 }

@@ -9,6 +9,8 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"golang.org/x/tools/go/analysis"
+
 	"github.com/hotlint/hotlint/internal/runtime/api"
 	"github.com/hotlint/hotlint/internal/runtime/store"
 	"github.com/hotlint/hotlint/internal/runtime/workspace"
@@ -44,14 +46,20 @@ type Report struct {
 	// Unparsed lists the files that it left out, for their syntax errors.
 	Unparsed []string
 
-	inputs string // the task's
+	task  task // only its inputs, if the report came from disk
+	proof proof
 }
 
 // Turns coordinates the analyses of a workspace. Its zero value is ready for use.
 type Turns struct {
 	packages    sync.Map // ID → turn
 	directories sync.Map // path → *sync.RWMutex
+	hung        atomic.Bool
 }
+
+// Hung reports whether an analyzer ran out of time. It may be running still, with
+// locks that others need, and only the end of the process stops it.
+func (t *Turns) Hung() bool { return t.hung.Load() }
 
 // of lets one version of a package be analysed at a time, so that the next can
 // start from it.
@@ -107,8 +115,12 @@ type node struct {
 	imports []*node // those that were found
 	twin    *node
 	linters []task
+	// apart keeps its analysis from sharing anything with others of the package.
+	apart bool
 
 	done chan struct{} // closed once the rest is set
+	// key identifies all of the package's inputs.
+	key source.Hash
 	// exact identifies the source of the package and of all its dependencies.
 	exact  source.Hash
 	frame  source.Hash // see surface
@@ -125,6 +137,9 @@ type run struct {
 	ctx     context.Context
 	nodes   map[*workspace.Package]*node
 	linters []*Linter
+	// linking are those of its analyzers that have a Traits.Link.
+	linking         []*analysis.Analyzer
+	analyzersAtOnce int // in one package
 	// cores limits this run alone, so that a small run never queues behind a large one.
 	cores   turn
 	changes sync.Map // two *surface → *change
@@ -137,7 +152,8 @@ type run struct {
 // Run analyses the roots, and calls each once for each root, as it finishes,
 // from any goroutine. It returns when all have.
 func (d *Driver) Run(ctx context.Context, roots []*workspace.Package, linters []*Linter, each func(*Outcome), progress func(api.Progress)) {
-	r := &run{Driver: d, ctx: ctx, linters: linters, nodes: map[*workspace.Package]*node{}, cores: make(turn, runtime.GOMAXPROCS(0)), progress: progress}
+	r := d.newRun(ctx, linters)
+	r.progress = progress
 	for _, pkg := range roots {
 		r.add(pkg).linters = tasks(pkg, linters)
 	}
@@ -155,6 +171,16 @@ func (d *Driver) Run(ctx context.Context, roots []*workspace.Package, linters []
 		group.Go(func() { each(r.nodes[pkg].outcome()) })
 	}
 	group.Wait()
+}
+
+func (d *Driver) newRun(ctx context.Context, linters []*Linter) *run {
+	cores := runtime.GOMAXPROCS(0)
+	return &run{
+		Driver: d, ctx: ctx, linters: linters, nodes: map[*workspace.Package]*node{}, cores: make(turn, cores),
+		linking: slices.DeleteFunc(withRequired(slices.Concat(d.FactAnalyzers, analyzersOf(linters))),
+			func(a *analysis.Analyzer) bool { return d.Traits(a).Link == nil }),
+		analyzersAtOnce: 4 * cores, // since some wait for an analyzer that they share
+	}
 }
 
 func (r *run) add(pkg *workspace.Package) *node {
@@ -208,53 +234,78 @@ func (r *run) announce(update func(*api.Progress)) {
 
 // resolve returns a package's result from memory, from disk or by analysing it.
 func (r *run) resolve(n *node) (*result, error) {
-	key := r.key(n)
+	r.setKeys(n)
 	if n.twin != nil {
 		return relinked(n), nil
 	}
+	res := r.slot(n.pkg.ID).find(n.key, n.exact)
+	if !res.has(n.linters) || r.Verify {
+		turn := r.Turns.of(n.pkg.ID)
+		if err := turn.take(r.ctx); err != nil {
+			return nil, err
+		}
+		defer turn.release()
+		if err := r.cores.take(r.ctx); err != nil {
+			return nil, err
+		}
+		defer r.cores.release()
+		var err error
+		if res, err = r.obtain(n); err != nil {
+			return nil, err
+		}
+	}
+	if r.Verify {
+		return r.verified(n, res)
+	}
+	if res.proof == (proof{}) {
+		r.Backlog.add(r.Driver, n, res)
+	}
+	return res, nil
+}
+
+// obtain is resolve for a caller that has the package's turn.
+func (r *run) obtain(n *node) (*result, error) {
 	slot := r.slot(n.pkg.ID)
-	if known := slot.find(key, n.exact); known.has(n.linters) {
-		return known, nil
-	}
-	turn := r.Turns.of(n.pkg.ID)
-	if err := turn.take(r.ctx); err != nil {
-		return nil, err
-	}
-	defer turn.release()
-	if err := r.cores.take(r.ctx); err != nil {
-		return nil, err
-	}
-	defer r.cores.release()
-	known := slot.find(key, n.exact)
+	known := slot.find(n.key, n.exact)
 	if known == nil {
-		known = r.load(n, key)
+		known = r.load(n)
 	}
 	if known != nil && !known.has(n.linters) {
 		known = r.loadReports(n, known)
 	}
-	if !known.has(n.linters) {
-		base := slot.bestBase(n)
-		fresh := r.spared(n, base)
-		if fresh == nil {
-			var err error
-			if fresh, err = r.analyse(n, base, known); err != nil {
-				return nil, err
-			}
-		}
-		fresh.key = key
-		r.save(n.pkg, fresh, base != nil, known == nil)
-		known = fresh
+	if known.has(n.linters) {
+		slot.remember(known)
+		return known, nil
 	}
-	slot.remember(known)
-	return known, nil
+	base := slot.bestBase(n)
+	if same := r.spared(n, base); same != nil {
+		slot.remember(same)
+		return same, nil
+	}
+	fresh, err := r.analyse(n, base, known)
+	if err != nil {
+		return nil, err
+	}
+	slot.remember(fresh)
+	if base == nil {
+		r.save(n.pkg, fresh)
+	} else if fresh.proof != (proof{}) {
+		r.Backlog.add(r.Driver, n, fresh) // somebody is waiting for an edit's findings
+	}
+	return fresh, nil
 }
 
-// key returns the hash of all of a package's inputs. It also sets the node's
-// frame and exact.
-func (r *run) key(n *node) source.Hash {
+// setKeys sets a node's frame, key and exact.
+func (r *run) setKeys(n *node) {
 	pkg := n.pkg
 	k, exact := new(store.Key).AddHash(r.FactSalt), new(store.Key)
-	k.Add(pkg.Path, pkg.Name, pkg.Fixed, goVersion(pkg))
+	k.Add(pkg.Path, pkg.Name, pkg.Fixed, r.goVersion(pkg))
+	if pkg.Module != nil {
+		k.Add(pkg.Module.Path)
+	}
+	for _, analyzer := range r.selectiveAnalyzers { // which may go by the main modules
+		k.Add(strconv.FormatBool(r.Traits(analyzer).Applies(pkg)))
+	}
 	for _, imp := range pkg.Imports {
 		k.Add(imp.Path, imp.Failure)
 	}
@@ -279,9 +330,8 @@ func (r *run) key(n *node) source.Hash {
 	for _, problem := range pkg.Problems {
 		k.Add(problem.Message, strconv.Itoa(problem.At.Offset))
 	}
-	key := k.Sum()
-	n.exact = exact.AddHash(key).Sum()
-	return key
+	n.key = k.Sum()
+	n.exact = exact.AddHash(n.key).Sum()
 }
 
 func (n *node) outcome() *Outcome {

@@ -19,6 +19,8 @@ import (
 // which after a body edit may never come.
 type summary struct {
 	encoded func() (*encodedSummary, error)
+	// unstored says that it is of a whole package, and not yet on disk.
+	unstored atomic.Bool
 }
 
 type encodedSummary struct {
@@ -47,6 +49,7 @@ type imported struct {
 	closure []*imported
 	types   *types.Package
 	files   []*token.File
+	sources []*workspace.File // none for a fixed package
 	facts   func() factTable
 }
 
@@ -105,7 +108,7 @@ func (d *Driver) decode(pkg *workspace.Package, s *summary, imports []*imported)
 	if err != nil {
 		return nil, err
 	}
-	decoded := &imported{summary: s, imports: imports, closure: closure(imports)}
+	decoded := &imported{summary: s, imports: imports, closure: closure(imports), sources: pkg.Files}
 	known := make(map[string]*types.Package, len(decoded.closure)+1)
 	for _, dep := range decoded.closure {
 		known[dep.types.Path()] = dep.types

@@ -5,7 +5,6 @@ import (
 	"maps"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/hotlint/hotlint/internal/runtime/store"
 	"github.com/hotlint/hotlint/internal/runtime/workspace"
@@ -25,6 +24,10 @@ type surface struct {
 	// own identifies the package's declarations and facts, and loose those of its
 	// facts that records do not hold.
 	own, loose source.Hash
+	// listed names, in order, the objects about which an analyzer of Package scope
+	// has facts; "" is the package itself. Through those facts the analyzer finds
+	// declarations that an importer never mentions, such as an enum's members.
+	listed []string
 	// records are in the order of the files. Without them versions do not compare.
 	records []*record
 }
@@ -52,6 +55,8 @@ type change struct {
 	declared workspace.Names
 	// called are the functions and methods whose facts differ.
 	called workspace.Names
+	// listed says that a listed declaration differs, or the order of those.
+	listed bool
 }
 
 // importsChange returns how a package's imports have changed since an old version
@@ -69,6 +74,7 @@ func (r *run) importsChange(old, now *surface) *change {
 			}
 			maps.Copy(total.declared, c.declared)
 			maps.Copy(total.called, c.called)
+			total.listed = total.listed || c.listed
 		}
 	}
 	return total
@@ -106,11 +112,12 @@ func (r *run) compare(old, now *surface) *change {
 		}
 	}
 	own.Spread(shapes)
+	c.listed = c.listed || !slices.Equal(old.listed, now.listed) || own.Among(now.listed) || len(own) > 0 && slices.Contains(now.listed, "")
 	if !slices.Equal(old.records, now.records) {
-		before := functionsOf(old.records)
-		for key, fn := range functionsOf(now.records) {
-			if was := before[key]; was != nil && was.described != fn.described {
-				c.called[key[strings.IndexByte(key, '.')+1:]] = true
+		before := graphOf(old.records)
+		for key, fn := range graphOf(now.records) {
+			if was := before[key]; was != nil && !sameFacts(was.facts, fn.facts) {
+				c.called[nameInKey(key)] = true
 			}
 		}
 	}
@@ -129,7 +136,7 @@ func relinked(n *node) *result {
 	for _, dep := range n.imports {
 		res.health = max(res.health, dep.result.health)
 	}
-	res.surface.own, res.surface.loose = original.api, original.loose
+	res.surface.own, res.surface.loose, res.surface.listed = original.api, original.loose, original.listed
 	if res.health == sound {
 		res.surface.records = original.records
 	}
@@ -146,15 +153,14 @@ func (r *run) spared(n *node, base *result) *result {
 	}
 	now := newSurface(n)
 	c := r.importsChange(base.surface, now)
-	if c == nil || slices.ContainsFunc(base.surface.records, func(file *record) bool {
-		return c.declared.Among(file.exported) || c.called.Among(file.exported) ||
-			len(c.declared) > 0 && slices.Contains(slices.Collect(maps.Values(file.links)), LinkedByDeclarations)
+	if c == nil || c.listed || !r.knowsLinks(base.surface.records) || slices.ContainsFunc(base.surface.records, func(file *record) bool {
+		return c.declared.Among(file.exported) || c.called.Among(file.exported)
 	}) {
 		return nil
 	}
-	now.own, now.loose, now.records = base.surface.own, base.surface.loose, base.surface.records
+	now.own, now.loose, now.listed, now.records = base.surface.own, base.surface.loose, base.surface.listed, base.surface.records
 	now.setAPI(sound)
 	same := *base
-	same.surface = now
+	same.key, same.surface = n.key, now
 	return &same
 }

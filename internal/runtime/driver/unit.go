@@ -6,6 +6,7 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
+	"sort"
 	"strings"
 	"sync"
 
@@ -70,10 +71,14 @@ type unit struct {
 	errors []api.Issue // in the edited files
 	health health      // by those errors
 	// misled says that there is an error in an outline.
-	misled    bool
-	mentioned func() map[types.Object]bool
-	stubFacts func() []fact
-	records   []*record // once asked for
+	misled          bool
+	mentioned       func() map[types.Object]bool
+	stubFacts       func() []fact
+	parameterOwners func() map[*types.Var]*types.Func
+
+	// These are set once records are asked for.
+	records       []*record
+	functionFacts map[string][]functionFact
 
 	mu      sync.Mutex // guards actions
 	actions map[actionKey]*action
@@ -82,6 +87,7 @@ type unit struct {
 func (a *analysisState) newUnit(edited []bool) *unit {
 	u := &unit{analysisState: a, edited: edited, whole: !slices.Contains(edited, false), actions: map[actionKey]*action{}}
 	u.mentioned, u.stubFacts = sync.OnceValue(u.importedObjects), sync.OnceValue(u.findStubFacts)
+	u.parameterOwners = sync.OnceValue(u.findParameterOwners)
 	a.trees.RLock()
 	defer a.trees.RUnlock()
 	u.makeViews()
@@ -144,7 +150,7 @@ func (u *unit) check() {
 	config := &types.Config{
 		Importer:         u,
 		Error:            u.typeError,
-		GoVersion:        goVersion(pkg),
+		GoVersion:        u.goVersion(pkg),
 		Sizes:            u.Workspace.Sizes,
 		IgnoreFuncBodies: pkg.Fixed != "" && len(u.FactAnalyzers) == 0,
 	}
@@ -154,8 +160,9 @@ func (u *unit) check() {
 	}
 	if pkg.Fixed == "" {
 		u.checkWithoutTests()
+		linknamed := u.checkLinknames()
 		for _, s := range u.views[File].reported {
-			u.checkAsCompiler(s)
+			u.checkAsCompiler(s, linknamed)
 		}
 	}
 }
@@ -223,10 +230,16 @@ func UnusedTag(message string) api.Tag {
 }
 
 func inBody(file *ast.File, pos token.Pos) bool {
-	return slices.ContainsFunc(file.Decls, func(decl ast.Decl) bool {
-		fn, ok := decl.(*ast.FuncDecl)
-		return ok && fn.Body != nil && fn.Body.Pos() <= pos && pos < fn.Body.End()
-	})
+	fn, ok := declarationFrom(file, pos).(*ast.FuncDecl)
+	return ok && fn.Body != nil && fn.Body.Pos() <= pos
+}
+
+// declarationFrom returns the first declaration that ends after pos, or nil.
+func declarationFrom(file *ast.File, pos token.Pos) ast.Decl {
+	if at := sort.Search(len(file.Decls), func(i int) bool { return file.Decls[i].End() > pos }); at < len(file.Decls) {
+		return file.Decls[at]
+	}
+	return nil
 }
 
 func (u *unit) addError(pos token.Pos, message string, h health) {

@@ -88,6 +88,7 @@ func (c *check) runWithinBudget(ctx context.Context) error {
 }
 
 func (c *check) run(ctx context.Context) error {
+	defer c.net.giveWay()()
 	defer c.collector.busy()()
 	job := c.job
 	linters := c.adapted(c.choice.Run, job.Quarantine)
@@ -139,14 +140,14 @@ func (c *check) run(ctx context.Context) error {
 		defer c.mu.Unlock()
 		c.outcomes[outcome.Package] = outcome
 	}, c.report)
-	if d.Hung() {
-		c.spoiled.Store(true)
-	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	for outcome := range maps.Values(c.outcomes) {
 		if err := c.staleIfGone(outcome.Err); err != nil {
 			return err
+		}
+		if difference, ok := errors.AsType[*driver.Difference](outcome.Err); ok {
+			return difference
 		}
 	}
 	return ctx.Err()

@@ -13,12 +13,15 @@ import (
 	"sync/atomic"
 	"time"
 
+	"golang.org/x/tools/go/analysis"
+
 	"github.com/hotlint/hotlint/internal/runtime/api"
 	"github.com/hotlint/hotlint/internal/runtime/driver"
 	"github.com/hotlint/hotlint/internal/runtime/golangci"
 	"github.com/hotlint/hotlint/internal/runtime/golangci/adapt"
 	"github.com/hotlint/hotlint/internal/runtime/store"
 	"github.com/hotlint/hotlint/internal/runtime/workspace"
+	"github.com/hotlint/hotlint/internal/source"
 )
 
 // Engine is an api.Worker. A process has at most one, and runs in its Spec's directory.
@@ -31,10 +34,15 @@ type Engine struct {
 	common driver.Config
 	// configured are the linters that the config turns on.
 	configured []string
-	collector  *collector
-	warmUp     sync.Once
-	spoiled    atomic.Bool
-	filtered   sync.Map // path → *filtered
+	// program and factSettings go into the salts of keys.
+	program      source.Hash
+	factSettings map[*analysis.Analyzer]string
+
+	collector *collector
+	net       *net
+	warmUp    sync.Once
+	spoiled   atomic.Bool
+	filtered  sync.Map // path → *filtered
 
 	mu      sync.Mutex   // guards drivers
 	drivers []factDriver // the last used first
@@ -59,7 +67,9 @@ var _ api.Worker = (*Engine)(nil)
 func New(ctx context.Context, spec api.Spec) (*Engine, error) {
 	e := &Engine{spec: spec, collector: newCollector(), common: driver.Config{
 		Store: store.Open(spec.StoreDir), Timeout: defaultTimeout, Turns: new(driver.Turns), Careful: spec.Careful,
+		Backlog: new(driver.Backlog), Verify: os.Getenv("HOTLINT_VERIFY") == "1",
 	}}
+	e.net = newNet(e.common.Backlog, e.collector)
 	if setting := os.Getenv("HOTLINT_LINTER_TIMEOUT"); setting != "" {
 		var err error
 		if e.common.Timeout, err = time.ParseDuration(setting); err != nil {
@@ -95,7 +105,14 @@ func New(ctx context.Context, spec api.Spec) (*Engine, error) {
 	e.configured = choice.Run
 	e.linters = adapt.New(e.setup, e.workspace)
 	e.common.Workspace, e.common.Traits = e.workspace, e.linters.Traits
-	e.common.IssueSalt, err = e.issueSalt(configSum)
+	if e.factSettings, err = e.linters.FactSettings(); err != nil {
+		return nil, err
+	}
+	if e.program, err = programSum(); err != nil {
+		return nil, err
+	}
+	e.common.IssueSalt = e.issueSalt(configSum)
+	e.common.GoVersion, err = golangci.GoVersion()
 	return e, err
 }
 
@@ -104,12 +121,11 @@ func New(ctx context.Context, spec api.Spec) (*Engine, error) {
 func (e *Engine) driverFor(linters []*driver.Linter, quarantine map[string]string) *driver.Driver {
 	all := slices.Concat(linters, e.adapted(e.configured, quarantine))
 	analyzers := driver.FactAnalyzers(all)
-	var names []string
-	for _, analyzer := range analyzers {
-		names = append(names, analyzer.Name)
+	byName := slices.SortedFunc(slices.Values(analyzers), func(a, b *analysis.Analyzer) int { return strings.Compare(a.Name, b.Name) })
+	var id string
+	for _, analyzer := range byName {
+		id += analyzer.Name + " "
 	}
-	slices.Sort(names)
-	id := strings.Join(names, " ")
 
 	e.mu.Lock()
 	defer e.mu.Unlock()
@@ -119,7 +135,7 @@ func (e *Engine) driverFor(linters []*driver.Linter, quarantine map[string]strin
 		e.drivers = slices.Delete(e.drivers, at, at+1)
 	} else {
 		cfg := e.common
-		cfg.FactAnalyzers, cfg.FactSalt = analyzers, e.factSalt(names)
+		cfg.FactAnalyzers, cfg.FactSalt = analyzers, e.factSalt(byName)
 		found = factDriver{id, driver.New(cfg)}
 	}
 	e.drivers = slices.Insert(e.drivers, 0, found)
@@ -141,7 +157,7 @@ func (e *Engine) adapted(names []string, quarantine map[string]string) []*driver
 
 // fresh returns api.ErrStale once the engine must not answer any more.
 func (e *Engine) fresh() error {
-	if e.spoiled.Load() || e.workspace.Pins.Changed() || e.setup.Relinked() {
+	if e.spoiled.Load() || e.common.Turns.Hung() || e.workspace.Pins.Changed() || e.setup.Relinked() {
 		e.spoiled.Store(true)
 		return api.ErrStale
 	}
@@ -162,6 +178,7 @@ func (e *Engine) Format(_ context.Context, req *api.FormatRequest) (*api.Formatt
 	if err := e.fresh(); err != nil {
 		return nil, err
 	}
+	defer e.net.giveWay()()
 	return e.setup.Format(req)
 }
 
@@ -181,11 +198,13 @@ func (e *Engine) Explain(_ context.Context, req *api.ExplainRequest) (*api.Expla
 	return e.setup.Explain(req.Code)
 }
 
+// NextCorrection implements api.Worker.
+func (e *Engine) NextCorrection(ctx context.Context) (*api.Correction, error) {
+	return e.net.nextCorrection(ctx)
+}
+
 // Close finishes the writes to the disk cache.
 func (e *Engine) Close() {
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	for _, d := range e.drivers {
-		d.Flush()
-	}
+	e.net.giveWay()
+	e.common.Backlog.Flush()
 }

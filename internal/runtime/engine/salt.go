@@ -1,40 +1,45 @@
 package engine
 
 import (
-	"fmt"
 	"os"
 	"runtime/debug"
-	"slices"
+
+	"golang.org/x/tools/go/analysis"
 
 	"github.com/hotlint/hotlint/internal/runtime/store"
 	"github.com/hotlint/hotlint/internal/source"
 )
 
-// factSalt identifies the code and the settings of the named fact analyzers. It
+// factSalt identifies the code and the settings behind some analyzers' facts. It
 // leaves out the rest of the config, so that modules share their dependencies' facts.
-func (e *Engine) factSalt(analyzers []string) source.Hash {
+func (e *Engine) factSalt(analyzers []*analysis.Analyzer) source.Hash {
 	key := new(store.Key)
 	if build, ok := debug.ReadBuildInfo(); ok {
 		key.Add(build.GoVersion)
 		for _, dep := range build.Deps {
 			key.Add(dep.Path, dep.Version)
+			if replacement := dep.Replace; replacement != nil {
+				key.Add(replacement.Path, replacement.Version)
+				if replacement.Sum == "" { // a directory, whose content only the program identifies
+					key.AddHash(e.program)
+				}
+			}
 		}
 	}
-	settings := &e.setup.Config.Linters.Settings
-	for _, name := range analyzers {
-		key.Add(name, fmt.Sprint(settings.Govet.Settings[name]))
-	}
-	if slices.Contains(analyzers, "exhaustive") {
-		key.Add(fmt.Sprint(settings.Exhaustive))
-	}
-	if slices.Contains(analyzers, "gochecksumtype") {
-		key.Add(fmt.Sprint(settings.GoChecksumType))
+	for _, analyzer := range analyzers {
+		key.Add(analyzer.Name, e.factSettings[analyzer])
 	}
 	return key.Sum()
 }
 
 // issueSalt identifies this program and the config, whose files have the given sum.
-func (e *Engine) issueSalt(config source.Hash) (source.Hash, error) {
+func (e *Engine) issueSalt(config source.Hash) source.Hash {
+	run := e.setup.Config.Run
+	return new(store.Key).AddHash(e.program).AddHash(config).Add(run.Go).Add(run.BuildTags...).Sum()
+}
+
+// programSum identifies the running program.
+func programSum() (source.Hash, error) {
 	path, err := os.Executable()
 	if err != nil {
 		return source.Hash{}, err
@@ -46,9 +51,6 @@ func (e *Engine) issueSalt(config source.Hash) (source.Hash, error) {
 	defer program.Close()
 	// The go command puts its build ID, a hash of the program, near the start.
 	head := make([]byte, 64<<10)
-	if _, err := program.ReadAt(head, 0); err != nil {
-		return source.Hash{}, err
-	}
-	run := e.setup.Config.Run
-	return new(store.Key).AddHash(source.Sum(head)).AddHash(config).Add(run.Go).Add(run.BuildTags...).Sum(), nil
+	_, err = program.ReadAt(head, 0)
+	return source.Sum(head), err
 }

@@ -94,7 +94,7 @@ func (s *Setup) explainLinter(name string) (*api.Explanation, error) {
 	if goformatters.IsFormatter(name) {
 		silence = "Take it out of `formatters.enable`, or list the file under `formatters.exclusions.paths`."
 	}
-	settings, err := s.settingsYAML(name)
+	settings, err := s.SettingsYAML()(name)
 	return &api.Explanation{
 		Code: name, Linter: name, Text: text, URL: cmp.Or(lc.OriginalURL, s.url(name, name)),
 		Enabled: s.enabled[name], Fix: grade.Rule(name, name), Settings: settings, Silence: silence,
@@ -108,7 +108,7 @@ func (s *Setup) explainRule(linter string, r rule) (*api.Explanation, error) {
 	}
 	silence := silenceLine(linter) + fmt.Sprintf("Everywhere:\n\n```yaml\nlinters:\n  exclusions:\n    rules:\n"+
 		"      - linters: [%s]\n        text: \"^%s: \"\n```", linter, r.code)
-	settings, err := s.settingsYAML(linter)
+	settings, err := s.SettingsYAML()(linter)
 	return &api.Explanation{
 		Code: r.code, Linter: linter, Text: text, URL: s.url(linter, r.code),
 		Enabled: s.enabled[linter] && r.on, Fix: grade.Rule(linter, r.code), Settings: settings, Silence: silence,
@@ -119,13 +119,14 @@ func silenceLine(linter string) string {
 	return "On one line: `//nolint:" + linter + " // the reason`\n\n"
 }
 
-// settingsYAML returns a linter's settings, defaults included.
-func (s *Setup) settingsYAML(name string) (string, error) {
-	all := plain(reflect.ValueOf(s.Config.Linters.Settings)).(map[string]any)
-	if goformatters.IsFormatter(name) {
-		all = plain(reflect.ValueOf(s.Config.Formatters.Settings)).(map[string]any)
+// SettingsYAML returns a function that gives a linter's or a formatter's settings as
+// they are now, defaults included.
+func (s *Setup) SettingsYAML() func(name string) (string, error) {
+	sections := map[string]map[string]any{
+		"linters":    plain(reflect.ValueOf(s.Config.Linters.Settings)).(map[string]any),
+		"formatters": plain(reflect.ValueOf(s.Config.Formatters.Settings)).(map[string]any),
 	}
-	return toYAML(descend(all, name))
+	return func(name string) (string, error) { return toYAML(descend(sections[sectionOf(name)], name)) }
 }
 
 // plain turns settings into maps and lists, under the keys that a config uses.

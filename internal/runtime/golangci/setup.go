@@ -13,6 +13,7 @@ import (
 
 	"github.com/golangci/golangci-lint/v2/pkg/config"
 	"github.com/golangci/golangci-lint/v2/pkg/goformatters/gci"
+	"github.com/golangci/golangci-lint/v2/pkg/goutil"
 	"github.com/golangci/golangci-lint/v2/pkg/lint/linter"
 	"github.com/golangci/golangci-lint/v2/pkg/lint/lintersdb"
 
@@ -93,6 +94,13 @@ func (s *Setup) Linter(name string) *linter.Config {
 	}
 	return nil
 }
+
+// AllLinters returns every linter and formatter, on or off.
+func (s *Setup) AllLinters() []*linter.Config { return s.manager.GetAllSupportedLinterConfigs() }
+
+// GoVersion is the language version that golangci-lint gives to code outside any
+// module, the standard library included: that of the Go that built it.
+func GoVersion() (string, error) { return goutil.CleanRuntimeVersion() }
 
 // noticef adds a notice about the config file.
 func (s *Setup) noticef(format string, args ...any) {

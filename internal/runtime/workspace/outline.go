@@ -99,9 +99,10 @@ func outline(s *Syntax) *Outline {
 }
 
 // markedLines returns the rest of each line that has a say in other files'
-// findings wherever it stands: it marks the file as generated, or supplies a body.
+// findings wherever it stands: it marks the file as generated or as used, or
+// supplies a body.
 func markedLines(text []byte) (lines []string) {
-	for _, mark := range []string{"// Code generated ", "//go:linkname ", "//go:wasmimport "} {
+	for _, mark := range []string{"// Code generated ", "//lint:file-ignore ", "//go:linkname "} {
 		for _, after := range bytes.Split(text, []byte(mark))[1:] {
 			line, _, _ := bytes.Cut(after, []byte("\n"))
 			lines = append(lines, mark+string(line))

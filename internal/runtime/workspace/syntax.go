@@ -38,7 +38,9 @@ const FirstBase = 2 * source.MaxSize
 // Some linters compare positions across files, so each file's base must follow
 // that order whichever file was edited last. Each gets a slot with room to
 // grow, and an edit seldom moves the files after it.
-func (w *Workspace) Parse(ctx context.Context, pkg *Package) ([]*Syntax, error) {
+//
+// If shared, the syntax of unchanged files may be that which Keep was given.
+func (w *Workspace) Parse(ctx context.Context, pkg *Package, shared bool) ([]*Syntax, error) {
 	files := pkg.Files
 	mode := parser.ParseComments // linters use ast.Ident.Obj
 	if l := pkg.listing; l != nil {
@@ -59,7 +61,7 @@ func (w *Workspace) Parse(ctx context.Context, pkg *Package) ([]*Syntax, error) 
 		}
 	}
 	var cached []*Syntax
-	if pkg.Fixed == "" {
+	if shared && pkg.Fixed == "" {
 		cached = w.syntax.get(pkg.Dir)
 	}
 	parsed := make([]*Syntax, len(files))

@@ -2,7 +2,7 @@
 //
 // They were written for one run in one process, on saved files. Some read the
 // disk, keep state from run to run or write to the syntax that they share. This
-// package knows which, and how far each analyzer's findings reach.
+// package knows which, and how far each analyzer's findings reach: see rows.
 package adapt
 
 import (
@@ -11,6 +11,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/golangci/golangci-lint/v2/pkg/config"
 	"github.com/golangci/golangci-lint/v2/pkg/goanalysis"
 	"github.com/golangci/golangci-lint/v2/pkg/lint/linter"
 	"github.com/golangci/golangci-lint/v2/pkg/logutils"
@@ -71,37 +72,54 @@ func (l *Linters) get(name string) *adapted {
 	return entry.(func() *adapted)()
 }
 
+// site is a linter, or one of its analyzers, under one Setup: what the functions
+// in a row are asked about.
+type site struct {
+	*Linters
+	linter   *adapted
+	analyzer *analysis.Analyzer // nil for the linter as a whole
+}
+
+func (s *site) settings() *config.LintersSettings { return &s.setup.Config.Linters.Settings }
+
 func (l *Linters) adapt(name string) *adapted {
-	stock := l.setup.Linter(name).Linter.(*goanalysis.Linter)
-	a := &adapted{stock: stock, Linter: driver.Linter{
-		Name:       name,
-		Analyzers:  slices.Clone(analyzersOf(stock)),
-		NeedsTypes: stock.LoadMode() >= goanalysis.LoadModeTypesInfo,
-		Inputs:     l.inputsOf(name),
-	}}
+	r, stock := rowOf(name), l.setup.Linter(name).Linter.(*goanalysis.Linter)
+	a := &adapted{stock: stock, Linter: driver.Linter{Name: name, NeedsTypes: stock.LoadMode() >= goanalysis.LoadModeTypesInfo, Varies: r.varies}}
 	a.prepare = sync.OnceValue(func() error { return l.prepare(stock) })
-	for i, analyzer := range a.Analyzers {
-		traits := l.scopeOf(name, analyzer)
-		traits.Protect = protectors[analyzer.Name]
-		traits.Applies = l.applies(name)
-		run := l.runnerOf(a, analyzer)
-		traits.Run = func(pass *driver.Pass) (any, error) {
-			if err := a.prepare(); err != nil {
-				return nil, err
-			}
-			return run(pass, pass.Pass)
-		}
-		if analyzer.Name == "SA4023" {
-			a.Analyzers[i] = withSuspects(analyzer)
-		}
-		l.traits.Store(a.Analyzers[i], traits)
+	whole := &site{Linters: l, linter: a}
+	a.Inputs = r.inputsAt(whole)
+	add := func(analyzer *analysis.Analyzer, traits driver.Traits) {
+		l.traits.Store(analyzer, traits)
+		a.Analyzers = append(a.Analyzers, analyzer)
 	}
-	if name == "gosec" {
-		flows, traits := l.gosecFlows()
-		l.traits.Store(flows, traits)
-		a.Analyzers = append(a.Analyzers, flows)
+	for _, analyzer := range analyzersOf(stock) {
+		traits := r.traitsAt(&site{l, a, analyzer})
+		if required := r.of(analyzer).requires; required != nil {
+			analyzer = new(*analyzer)
+			analyzer.Requires = append(slices.Clip(analyzer.Requires), required)
+		}
+		add(analyzer, traits)
+	}
+	if r.beside != nil {
+		add(r.beside(whole))
 	}
 	return a
+}
+
+func (r row) traitsAt(s *site) driver.Traits {
+	own := r.of(s.analyzer)
+	traits := driver.Traits{Scope: r.scopeAt(s), Link: own.link, DeclaredFacts: own.declaredFacts, Protect: own.protect}
+	if r.applies != nil {
+		traits.Applies = func(pkg *workspace.Package) bool { return r.applies(s, pkg) }
+	}
+	run := own.runnerAt(s)
+	traits.Run = func(pass *driver.Pass) (any, error) {
+		if err := s.linter.prepare(); err != nil {
+			return nil, err
+		}
+		return run(pass, pass.Pass)
+	}
+	return traits
 }
 
 // prepare does what golangci-lint does before it runs a linter.

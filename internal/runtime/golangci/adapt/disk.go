@@ -17,10 +17,6 @@ import (
 	"github.com/hotlint/hotlint/internal/runtime/workspace"
 )
 
-// diskReaders are the linters that open the package's files by name.
-var diskReaders = strings.Fields(`bodyclose dupl gci gocritic godot gofmt gofumpt goimports golines gomodguard
-	gomodguard_v2 gosec lll revive swaggo unparam`)
-
 // onDisk shows run files that hold the analysed text, and puts the real names
 // back into what it reports.
 func onDisk(run runner) runner {
@@ -38,6 +34,28 @@ func onDisk(run runner) runner {
 			return err
 		})
 		return value, err
+	}
+}
+
+// onDiskWithCgo is for an analyzer that reads the files of cgo packages only.
+func onDiskWithCgo(s *site) runner {
+	direct := s.stockRunner()
+	return func(p *driver.Pass, pass *analysis.Pass) (any, error) {
+		if p.Package.Cgo {
+			return onDisk(direct)(p, pass)
+		}
+		return direct(p, pass)
+	}
+}
+
+// withImportedText shows run the analysed text of other packages' files that have a mark.
+func withImportedText(run runner, mark string) runner {
+	return func(p *driver.Pass, pass *analysis.Pass) (_ any, err error) {
+		own := *pass
+		if own.Fset, err = p.WithImportedText(pass.Fset, mark); err != nil {
+			return nil, err
+		}
+		return run(p, &own)
 	}
 }
 
@@ -59,9 +77,10 @@ func realNames(shadow, dir string) func(*api.Issue) {
 	}
 }
 
-// withOwnSSA is for unparam, which finds its directory through the FileSet of
-// the SSA program. Under other names it needs a program of its own.
-func withOwnSSA(run runner) runner {
+// unparamRunner: it finds its directory through the FileSet of the SSA program.
+// Under other names it needs a program of its own.
+func unparamRunner(s *site) runner {
+	run := s.stockRunner()
 	return func(p *driver.Pass, pass *analysis.Pass) (any, error) {
 		if pass.Fset == p.Fset {
 			return run(p, pass)

@@ -6,15 +6,18 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/golangci/golangci-lint/v2/pkg/goanalysis"
 	"github.com/golangci/golangci-lint/v2/pkg/golinters/gosec"
 	"github.com/securego/gosec/v2/analyzers"
 	"github.com/securego/gosec/v2/rules"
 	"golang.org/x/tools/go/analysis"
+	"golang.org/x/tools/go/ast/inspector"
+	"golang.org/x/tools/go/types/typeutil"
 
+	"github.com/hotlint/hotlint/internal/runtime/api"
 	"github.com/hotlint/hotlint/internal/runtime/driver"
-	"github.com/hotlint/hotlint/internal/runtime/workspace"
 )
 
 // gosec runs in two halves, side by side. Its rules look at one file's syntax,
@@ -28,14 +31,14 @@ func (l *Linters) gosecWithout(ids []string) runner {
 	return l.afresh(func() *goanalysis.Linter { return gosec.New(&settings) })
 }
 
-func (l *Linters) gosecRules() runner {
-	return l.gosecWithout(slices.Collect(maps.Keys(analyzers.Generate(false).Analyzers)))
+func gosecRules(s *site) runner {
+	return s.gosecWithout(slices.Collect(maps.Keys(analyzers.Generate(false).Analyzers)))
 }
 
 // gosecFlows returns an analyzer for the other half, and its traits.
-func (l *Linters) gosecFlows() (*analysis.Analyzer, driver.Traits) {
-	run := l.gosecWithout(slices.Collect(maps.Keys(rules.Generate(false).Rules)))
-	ownTags := l.setup.Config.Linters.Settings.Gosec.Config["global"] != nil
+func gosecFlows(s *site) (*analysis.Analyzer, driver.Traits) {
+	run := s.gosecWithout(slices.Collect(maps.Keys(rules.Generate(false).Rules)))
+	ownTags := s.settings().Gosec.Config["global"] != nil
 	return &analysis.Analyzer{Name: "gosec_flows"}, driver.Traits{Run: func(p *driver.Pass) (any, error) {
 		own, info, disk := *p.Pass, *p.TypesInfo, p.Nowhere()
 		own.Fset, own.TypesInfo, own.Files = disk.Fset, &info, slices.Clone(p.Files)
@@ -52,19 +55,24 @@ func (l *Linters) gosecFlows() (*analysis.Analyzer, driver.Traits) {
 	}}
 }
 
-// sqlLink: for a query in a package's variable, the SQL rules look at every
-// assignment to it.
-func sqlLink(_ *workspace.Package, s *workspace.Syntax) driver.Link {
-	return linkIf(driver.Linked, contains(s.AST, func(node ast.Node) bool {
-		call, ok := node.(*ast.CallExpr)
-		if !ok {
-			return false
-		}
+// isTaintIssue: the taint analyses follow at most 32 callers of a function, in map order.
+func isTaintIssue(issue api.Issue) bool {
+	return slices.ContainsFunc(taintAnalyzers(), func(a *analysis.Analyzer) bool { return strings.HasPrefix(issue.Text, a.Name+":") })
+}
+
+var taintAnalyzers = sync.OnceValue(analyzers.DefaultTaintAnalyzers)
+
+// gosecLink finds the package's variables that rules follow from file to file. The
+// SQL rules look at every assignment to a query, G304 remembers which paths were
+// cleaned or joined, and G601 which variables a loop has set.
+func gosecLink(f *driver.CheckedFile) driver.Link {
+	isShared := func(e ast.Expr) bool { return nameOf(e) != "" && isPackageVariable(f.Info, e) }
+	return driver.Link{Whole: has(f.Root, func(_ inspector.Cursor, call *ast.CallExpr) bool {
 		method, ok := call.Fun.(*ast.SelectorExpr)
-		return ok && slices.ContainsFunc([]string{"Query", "Exec", "Prepare"}, func(verb string) bool { return strings.HasPrefix(method.Sel.Name, verb) }) &&
-			slices.ContainsFunc(call.Args, func(arg ast.Expr) bool {
-				id, ok := arg.(*ast.Ident)
-				return ok && (id.Obj == nil || id.Obj.Kind == ast.Var && s.AST.Scope.Lookup(id.Name) == id.Obj)
-			})
-	}))
+		return ok && slices.ContainsFunc(call.Args, isShared) &&
+			slices.ContainsFunc([]string{"Query", "Exec", "Prepare"}, func(verb string) bool { return strings.HasPrefix(method.Sel.Name, verb) })
+	}) || has(f.Root, func(_ inspector.Cursor, assign *ast.AssignStmt) bool {
+		call, ok := assign.Rhs[0].(*ast.CallExpr)
+		return ok && isShared(assign.Lhs[0]) && isFrom(typeutil.Callee(f.Info, call), "path", "path/filepath")
+	}) || has(f.Root, func(_ inspector.Cursor, loop *ast.RangeStmt) bool { return isShared(loop.Value) })}
 }

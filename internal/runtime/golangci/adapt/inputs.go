@@ -7,54 +7,51 @@ import (
 	"strings"
 	"time"
 
-	"github.com/golangci/golangci-lint/v2/pkg/config"
-
 	"github.com/hotlint/hotlint/internal/runtime/workspace"
 )
 
-// inputsOf returns what a linter's issues depend on beside the package and the
-// config, or nil if there is nothing.
-func (l *Linters) inputsOf(name string) func(*workspace.Package) (string, error) {
-	if l.readsRoot(name) {
+// inputs is as driver.Linter.Inputs.
+type inputs func(*workspace.Package) (string, error)
+
+// inputsAt returns nil for a linter whose issues follow from the package and the config.
+func (r row) inputsAt(s *site) inputs {
+	switch {
+	case r.readsRoot != nil && r.readsRoot(s): // so another checkout cannot share its issues
 		return func(pkg *workspace.Package) (string, error) { return pkg.Dir, nil }
-	}
-	switch name {
-	case "goheader": // knows this year, and from git that of each file's last change
-		return func(pkg *workspace.Package) (string, error) { return pkg.Dir + time.Now().Format(time.DateOnly), nil }
-	case "gomoddirectives", "gomodguard", "gomodguard_v2", "gci", "goimports":
-		files := fmt.Sprintf("%x", l.workspace.ModuleFiles())
-		return func(*workspace.Package) (string, error) { return files, nil }
-	case "godoclint":
-		return func(pkg *workspace.Package) (inputs string, err error) {
-			files, err := l.setup.OwnConfigs(name, pkg.Dir)
-			for _, path := range files {
-				inputs += fmt.Sprintf("%q %x ", path, workspace.ReadFile(path).Hash)
-			}
-			return inputs, err
-		}
+	case r.inputs != nil:
+		return r.inputs(s)
 	}
 	return nil
 }
 
-// readsRoot reports whether a linter's settings let it see where the module is
-// checked out, so that another checkout cannot share its issues.
-func (l *Linters) readsRoot(name string) bool {
-	settings := &l.setup.Config.Linters.Settings
-	switch name {
-	case "depguard":
-		for _, rule := range settings.Depguard.Rules {
-			if slices.ContainsFunc(rule.Files, l.globMayMatchRoot) {
-				return true
-			}
+// today is for goheader, which knows this year, and from git that of each file's last change.
+func today(*site) inputs {
+	return func(pkg *workspace.Package) (string, error) { return pkg.Dir + time.Now().Format(time.DateOnly), nil }
+}
+
+func moduleFiles(s *site) inputs {
+	files := fmt.Sprintf("%x", s.workspace.ModuleFiles())
+	return func(*workspace.Package) (string, error) { return files, nil }
+}
+
+func ownConfigs(s *site) inputs {
+	return func(pkg *workspace.Package) (sums string, err error) {
+		files, err := s.setup.OwnConfigs(s.linter.Name, pkg.Dir)
+		for _, path := range files {
+			sums += fmt.Sprintf("%q %x ", path, workspace.ReadFile(path).Hash)
 		}
-	case "mnd":
-		return len(settings.Mnd.IgnoredFiles) > 0
-	case "protogetter":
-		return len(settings.ProtoGetter.SkipFiles) > 0
-	case "revive":
-		return settings.Revive.EnableAllRules || slices.ContainsFunc(settings.Revive.Rules, func(rule config.ReviveRule) bool {
-			return !rule.Disabled && (len(rule.Exclude) > 0 || rule.Name == "package-naming" || rule.Name == "package-directory-mismatch")
-		})
+		return sums, err
+	}
+}
+
+func mndReadsRoot(s *site) bool         { return len(s.settings().Mnd.IgnoredFiles) > 0 }
+func protogetterReadsRoot(s *site) bool { return len(s.settings().ProtoGetter.SkipFiles) > 0 }
+
+func depguardReadsRoot(s *site) bool {
+	for _, rule := range s.settings().Depguard.Rules {
+		if slices.ContainsFunc(rule.Files, s.globMayMatchRoot) {
+			return true
+		}
 	}
 	return false
 }

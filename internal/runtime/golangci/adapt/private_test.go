@@ -6,16 +6,12 @@ import (
 	"go/token"
 	"go/types"
 	"reflect"
-	"slices"
-	"strings"
 	"testing"
 
 	"github.com/golangci/golangci-lint/v2/pkg/config"
 	"github.com/golangci/golangci-lint/v2/pkg/goanalysis"
 	"github.com/golangci/golangci-lint/v2/pkg/golinters/errcheck"
-	"github.com/golangci/golangci-lint/v2/pkg/golinters/govet"
 	"github.com/golangci/golangci-lint/v2/pkg/lint/linter"
-	"github.com/golangci/golangci-lint/v2/pkg/lint/lintersdb"
 	"honnef.co/go/tools/unused"
 )
 
@@ -67,40 +63,5 @@ func TestUsageBuilderIsUnuseds(t *testing.T) {
 		if stock := builder.nodes[id].obj; stock.Name != usageName(object) || stock.Kind != usageKind(object) {
 			t.Errorf("unused says %s %s, and we say %s %s", stock.Kind, stock.Name, usageKind(object), usageName(object))
 		}
-	}
-}
-
-// A name that an upgrade has changed would cost speed, or a guard, in silence.
-func TestTablesNameWhatExists(t *testing.T) {
-	cfg := config.NewDefault()
-	cfg.Run.Go = "1.26"
-	all, err := lintersdb.NewLinterBuilder().Build(cfg)
-	if err != nil {
-		t.Fatal(err)
-	}
-	known := map[string]bool{}
-	for _, lc := range all {
-		known[lc.Name()] = true
-		if stock, ok := lc.Linter.(*goanalysis.Linter); ok {
-			for _, analyzer := range analyzersOf(stock) {
-				known[analyzer.Name] = true
-			}
-		}
-	}
-	for _, analyzer := range analyzersOf(govet.New(&config.GovetSettings{EnableAll: true})) {
-		known["govet/"+analyzer.Name] = true
-	}
-	names := slices.Clone(diskReaders)
-	for name := range scopes {
-		names = append(names, name)
-	}
-	for name := range links {
-		names = append(names, name)
-	}
-	for name := range protectors {
-		names = append(names, name)
-	}
-	if unknown := slices.DeleteFunc(names, func(name string) bool { return known[name] }); len(unknown) > 0 {
-		t.Errorf("golangci-lint has no %s", strings.Join(unknown, ", "))
 	}
 }

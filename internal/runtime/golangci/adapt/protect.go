@@ -5,34 +5,34 @@ import (
 	"slices"
 )
 
-// protectors undo what analyzers write to the syntax, by analyzer. Each notes
-// the nodes that are at risk in a file, and returns nil if there are none.
-var protectors = map[string]func(*ast.File) (undo func()){
-	"errorlint": protect(func(node ast.Node) (undos []func()) {
-		// It renames the variable of a type switch in the clauses' bodies.
-		if statement, ok := node.(*ast.TypeSwitchStmt); ok {
-			if assign, ok := statement.Assign.(*ast.AssignStmt); ok {
-				name := nameOf(assign.Lhs[0])
-				for node := range ast.Preorder(statement.Body) {
-					if id, ok := node.(*ast.Ident); ok && id.Name == name {
-						undos = append(undos, func() { id.Name = name })
-					}
+// Each protector notes the nodes of a file that an analyzer may write to, and
+// returns a function that undoes the writes, or nil if nothing is at risk.
+
+// protectSwitchVariables is for errorlint, which renames the variable of a type
+// switch in the clauses' bodies.
+var protectSwitchVariables = protect(func(node ast.Node) (undos []func()) {
+	if statement, ok := node.(*ast.TypeSwitchStmt); ok {
+		if assign, ok := statement.Assign.(*ast.AssignStmt); ok {
+			name := nameOf(assign.Lhs[0])
+			for node := range ast.Preorder(statement.Body) {
+				if id, ok := node.(*ast.Ident); ok && id.Name == name {
+					undos = append(undos, func() { id.Name = name })
 				}
 			}
 		}
-		return undos
-	}),
-	"prealloc": protect(func(node ast.Node) []func() {
-		// It adds a loop's other bounds to the arguments of min and max.
-		if call, ok := node.(*ast.CallExpr); ok && (nameOf(call.Fun) == "min" || nameOf(call.Fun) == "max") {
-			args := slices.Clone(call.Args)
-			return []func(){func() { call.Args = args }}
-		}
-		return nil
-	}),
-	"QF1001": protectTypeArguments,
-	"QF1005": protectTypeArguments,
-}
+	}
+	return undos
+})
+
+// protectBounds is for prealloc, which adds a loop's other bounds to the arguments
+// of min and max.
+var protectBounds = protect(func(node ast.Node) []func() {
+	if call, ok := node.(*ast.CallExpr); ok && (nameOf(call.Fun) == "min" || nameOf(call.Fun) == "max") {
+		args := slices.Clone(call.Args)
+		return []func(){func() { call.Args = args }}
+	}
+	return nil
+})
 
 // protectTypeArguments is for staticcheck's CopyExpr, which puts the copies of
 // type arguments into the original.
@@ -59,4 +59,11 @@ func protect(note func(ast.Node) []func()) func(*ast.File) func() {
 			}
 		}
 	}
+}
+
+func nameOf(e ast.Expr) string {
+	if id, ok := e.(*ast.Ident); ok {
+		return id.Name
+	}
+	return ""
 }

@@ -3,8 +3,10 @@ package adapt
 import (
 	"go/build"
 	"path/filepath"
+	"slices"
 	"strings"
 
+	"github.com/golangci/golangci-lint/v2/pkg/config"
 	reviveconfig "github.com/mgechev/revive/config"
 	"github.com/mgechev/revive/rule"
 	"golang.org/x/tools/go/analysis"
@@ -12,6 +14,32 @@ import (
 	"github.com/hotlint/hotlint/internal/runtime/api"
 	"github.com/hotlint/hotlint/internal/runtime/driver"
 )
+
+// reviveRunner: its rules are global, and remember what they have seen.
+func reviveRunner(s *site) runner {
+	return inTurn(withPackageNameFirst(s.stockRunner()), func() error { forgetPackages(); return s.prepare(s.linter.stock) })
+}
+
+// runsRule reports whether revive's settings turn on a rule that is off by default.
+func runsRule(s *site, name string) bool {
+	revive := &s.settings().Revive
+	if at := slices.IndexFunc(revive.Rules, func(rule config.ReviveRule) bool { return rule.Name == name }); at >= 0 {
+		return slices.ContainsFunc(revive.Rules[at:], func(rule config.ReviveRule) bool { return rule.Name == name && !rule.Disabled })
+	}
+	return revive.EnableAllRules
+}
+
+// comparesNames: confusing-naming blames whichever of two files it comes to second.
+func comparesNames(s *site) (driver.Scope, bool) {
+	return driver.Syntax, runsRule(s, "confusing-naming")
+}
+
+func isConfusingName(issue api.Issue) bool { return strings.HasPrefix(issue.Text, "confusing-naming:") }
+
+func reviveReadsRoot(s *site) bool {
+	return runsRule(s, "package-naming") || runsRule(s, "package-directory-mismatch") ||
+		slices.ContainsFunc(s.settings().Revive.Rules, func(rule config.ReviveRule) bool { return !rule.Disabled && len(rule.Exclude) > 0 })
+}
 
 // withPackageNameFirst puts revive's one complaint about a package's name in its
 // first file. revive itself takes whichever file a goroutine comes to first.

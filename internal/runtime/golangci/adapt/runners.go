@@ -17,56 +17,54 @@ import (
 	"github.com/hotlint/hotlint/internal/runtime/workspace"
 )
 
-// runnerOf returns how to run one of a linter's analyzers, once it is prepared.
-func (l *Linters) runnerOf(a *adapted, analyzer *analysis.Analyzer) runner {
-	settings := &l.setup.Config.Linters.Settings
-	run := stockRunner(a.stock, analyzer)
-	switch a.Name {
-	case "contextcheck":
-		// Its own choice of packages follows what a run was asked for; see applies.
-		run = func(_ *driver.Pass, pass *analysis.Pass) (any, error) { return contextcheck.NewRun(nil, false)(pass) }
-	case "exhaustruct": // these two remember structs by file name and by pointer
-		run = l.afresh(func() *goanalysis.Linter { return exhaustruct.New(&settings.Exhaustruct) })
-	case "exhaustruct_v5":
-		run = l.afresh(func() *goanalysis.Linter { return exhaustruct.NewV5(&settings.Exhaustructv5) })
-	case "gosec":
-		run = l.gosecRules()
-	case "misspell": // the Setup's has no dictionary
-		spelling := sync.OnceValue(func() *analysis.Analyzer { return analyzersOf(misspell.New(&settings.Misspell))[0] })
-		run = func(_ *driver.Pass, pass *analysis.Pass) (any, error) { return spelling().Run(pass) }
-	case "godoclint": // remembers its own config files
-		run = l.afresh(func() *goanalysis.Linter { return godoclint.New(&settings.Godoclint) })
-	case "gomoddirectives":
-		run = perModule(a.stock, analyzer)
-	case "loggercheck": // fills a global map without a lock
-		run = inTurn(run, nil)
-	case "mnd":
-		run = inTurn(run, func() error { clear(mndConstantLines); return nil })
-	case "revive": // its rules are global, and remember what they have seen
-		run = inTurn(withPackageNameFirst(run), func() error { forgetPackages(); return l.prepare(a.stock) })
-	case "unparam":
-		run = withOwnSSA(run)
-	case "unused":
-		run = findUnused(&settings.Unused)
-	case "staticcheck":
-		if stock := run; analyzer.Name == "SA4023" {
-			run = func(p *driver.Pass, pass *analysis.Pass) (any, error) {
-				p.NeedsWhole = len(p.Edited) < len(p.Syntax) && comparesSuspect(p)
-				return stock(p, pass)
-			}
-		}
+// runnerAt returns how to run one of a linter's analyzers, once it is prepared.
+func (r row) runnerAt(s *site) runner {
+	if r.runner == nil {
+		r.runner = (*site).stockRunner
 	}
-	if direct := run; slices.Contains(diskReaders, a.Name) {
-		run = onDisk(direct)
-	} else if analyzer.Name == "cgocall" {
-		run = func(p *driver.Pass, pass *analysis.Pass) (any, error) {
-			if p.Package.Cgo {
-				return onDisk(direct)(p, pass)
-			}
-			return direct(p, pass)
-		}
+	run := r.runner(s)
+	if r.importedMark != "" {
+		run = withImportedText(run, r.importedMark)
+	}
+	if r.disk {
+		run = onDisk(run)
 	}
 	return run
+}
+
+func (s *site) stockRunner() runner { return stockRunner(s.linter.stock, s.analyzer) }
+
+// contextcheckRunner leaves the choice of packages to followsCalls. The linter's
+// own follows what a run was asked for.
+func contextcheckRunner(*site) runner {
+	return func(_ *driver.Pass, pass *analysis.Pass) (any, error) { return contextcheck.NewRun(nil, false)(pass) }
+}
+
+// exhaustructRunner: both versions remember structs, by file name and by pointer.
+func exhaustructRunner(s *site) runner {
+	return s.afresh(func() *goanalysis.Linter { return exhaustruct.New(&s.settings().Exhaustruct) })
+}
+
+func exhaustructV5Runner(s *site) runner {
+	return s.afresh(func() *goanalysis.Linter { return exhaustruct.NewV5(&s.settings().Exhaustructv5) })
+}
+
+// godoclintRunner: it remembers its own config files.
+func godoclintRunner(s *site) runner {
+	return s.afresh(func() *goanalysis.Linter { return godoclint.New(&s.settings().Godoclint) })
+}
+
+// misspellRunner: the Setup's instance has no dictionary.
+func misspellRunner(s *site) runner {
+	spelling := sync.OnceValue(func() *analysis.Analyzer { return analyzersOf(misspell.New(&s.settings().Misspell))[0] })
+	return func(_ *driver.Pass, pass *analysis.Pass) (any, error) { return spelling().Run(pass) }
+}
+
+// oneAtATime is for a linter that fills a global map without a lock.
+func oneAtATime(s *site) runner { return inTurn(s.stockRunner(), nil) }
+
+func mndRunner(s *site) runner {
+	return inTurn(s.stockRunner(), func() error { clear(mndConstantLines); return nil })
 }
 
 // stockRunner runs an analyzer as golangci-lint would. Some linters add their
@@ -156,33 +154,26 @@ func (noNotes) AreNotes() {}
 
 // perModule is for a linter of go.mod, which does its work on its first run.
 // Each package reports the same issues.
-func perModule(stock *goanalysis.Linter, analyzer *analysis.Analyzer) runner {
+func perModule(s *site) runner {
 	return func(p *driver.Pass, pass *analysis.Pass) (any, error) {
 		p.Carried = noNotes{}
-		_, err := analyzer.Run(pass)
-		for _, issue := range reporterOf(stock)(nil) {
+		_, err := s.analyzer.Run(pass)
+		for _, issue := range reporterOf(s.linter.stock)(nil) {
 			p.Emit(plain(issue))
 		}
 		return nil, err
 	}
 }
 
-// applies returns which packages a linter has work in, or nil for all.
-//
-// contextcheck follows calls into the packages whose paths start as those of the
-// run do. Here the run is always taken to be the main modules.
-func (l *Linters) applies(linter string) func(*workspace.Package) bool {
-	if linter != "contextcheck" {
-		return nil
+// followsCalls picks the packages that contextcheck follows calls into: those whose
+// paths start as those of the run do. Here the run is always taken to be the main modules.
+func followsCalls(s *site, pkg *workspace.Package) bool {
+	if !slices.ContainsFunc(pkg.Imports, func(imp workspace.Import) bool { return imp.Path == "context" }) {
+		return false // it would build SSA only to find that out
 	}
-	return func(pkg *workspace.Package) bool {
-		if !slices.ContainsFunc(pkg.Imports, func(imp workspace.Import) bool { return imp.Path == "context" }) {
-			return false // it would build SSA only to find that out
-		}
-		return pkg.Module == nil && editable(pkg) || pkg.Module != nil && slices.ContainsFunc(l.workspace.Modules(), func(m *workspace.Module) bool {
-			return m.Path == pkg.Module.Path || repositoryOf(m.Path) == repositoryOf(pkg.Path)
-		})
-	}
+	return pkg.Module == nil && editable(pkg) || pkg.Module != nil && slices.ContainsFunc(s.workspace.Modules(), func(m *workspace.Module) bool {
+		return m.Path == pkg.Module.Path || repositoryOf(m.Path) == repositoryOf(pkg.Path)
+	})
 }
 
 // repositoryOf returns the start of an import path, as contextcheck takes it.

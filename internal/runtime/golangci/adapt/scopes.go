@@ -1,14 +1,9 @@
 package adapt
 
 import (
-	"bytes"
-	"go/ast"
-	"go/token"
-	"go/version"
+	"go/types"
 	"slices"
-	"strings"
 
-	"github.com/golangci/golangci-lint/v2/pkg/config"
 	"golang.org/x/tools/go/analysis"
 	"golang.org/x/tools/go/analysis/passes/buildssa"
 	"golang.org/x/tools/go/analysis/passes/ctrlflow"
@@ -17,76 +12,37 @@ import (
 	"honnef.co/go/tools/analysis/facts/generated"
 	"honnef.co/go/tools/analysis/facts/nilness"
 	"honnef.co/go/tools/analysis/facts/purity"
+	"honnef.co/go/tools/go/types/typeutil"
 
 	"github.com/hotlint/hotlint/internal/runtime/driver"
 	"github.com/hotlint/hotlint/internal/runtime/workspace"
 )
 
-// scopes lists the linters, and govet's analyzers, whose findings in a file do
-// not depend on the bodies in other files. Any that is missing here sees the
-// whole package at each edit, which is slower and always right. The engine's
-// differential tests hold each entry to its word.
-var scopes = invert(map[driver.Scope]string{
-	driver.Text: `asciicheck bidichk copyloopvar cyclop decorder depguard dogsled dupword embeddedstructfieldcheck
-		funcorder funlen gci gocheckcompilerdirectives gochecknoinits gocognit gocyclo godot godox gofmt gofumpt
-		goheader golines gomodguard gomodguard_v2 goprintffuncname grouper inamedparam interfacebloat iotamixing
-		lll maintidx misspell mnd nakedret nestif nlreturn nolintlint nosprintfhostport swaggo tagalign
-		testableexamples testpackage whitespace wsl`,
-	driver.File: `asasalint canonicalheader clickhouselint containedctx durationcheck err113 errcheck errchkjson
-		errname fatcontext forbidigo forcetypeassert ginkgolinter gochecknoglobals gocritic goimports gosmopolitan
-		importas ineffassign intrange ireturn loggercheck makezero mirror musttag nilnil noinlineerr nonamedreturns
-		perfsprint predeclared protogetter reassign sloglint spancheck staticcheck tagliatelle unconvert
-		usestdlibvars usetesting varnamelen wrapcheck wsl_v5
-
-		govet/appends govet/asmdecl govet/assign govet/atomic govet/atomicalign govet/bools govet/buildtag
-		govet/cgocall govet/composites govet/copylocks govet/deepequalerrors govet/defers govet/directive
-		govet/errorsas govet/fieldalignment govet/framepointer govet/hostport govet/httpmux govet/httpresponse
-		govet/ifaceassert govet/loopclosure govet/lostcancel govet/nilfunc govet/reflectvaluecompare govet/shift
-		govet/sigchanyzer govet/slog govet/sortslice govet/stdmethods govet/stdversion govet/stringintconv
-		govet/structtag govet/testinggoroutine govet/tests govet/timeformat govet/unmarshal govet/unreachable
-		govet/unsafeptr govet/unusedresult govet/waitgroup`,
-	driver.Syntax:       `dupl goconst`,
-	driver.Declarations: `gosec nilerr nilnesserr noctx recvcheck revive wastedassign govet/nilness govet/unusedwrite`,
-	driver.Bodies:       `govet/inline govet/printf`,
-	driver.Carried:      `gomoddirectives unused`,
-})
-
-func invert(lists map[driver.Scope]string) map[string]driver.Scope {
-	scopes := map[string]driver.Scope{}
-	for scope, list := range lists {
-		for name := range strings.FieldsSeq(list) {
-			scopes[name] = scope
+// scopeAt returns the scope of one of the linter's analyzers.
+func (r row) scopeAt(s *site) driver.Scope {
+	own := r.of(s.analyzer)
+	if linkedInstead(r.read) != "" && own.scope != driver.Carried { // those of Carried scope run hotlint's code
+		return driver.Package
+	}
+	if own.widened != nil {
+		if scope, wider := own.widened(s); wider {
+			return scope
 		}
 	}
-	return scopes
+	return own.scope
 }
 
-// links are the exceptions to scopes.
-var links = map[string]func(*workspace.Package, *workspace.Syntax) driver.Link{
-	"gosec":                  sqlLink,
-	"govet/printf":           printfLink,
-	"govet/testinggoroutine": testingGoroutineLink,
-	"govet/tests":            testsLink,
+func usesIR(s *site) (driver.Scope, bool) {
+	return driver.Declarations, slices.Contains(s.analyzer.Requires, buildIR)
 }
 
-func (l *Linters) scopeOf(linter string, analyzer *analysis.Analyzer) driver.Traits {
-	name := linter
-	if linter == "govet" {
-		name += "/" + analyzer.Name
-	}
-	traits := driver.Traits{Scope: scopes[name], Link: links[name], DeclaredFacts: name == "govet/inline"}
-	settings := &l.setup.Config.Linters.Settings
-	switch {
-	case name == "staticcheck" && (slices.Contains(analyzer.Requires, buildIR) || analyzer.Name == "SA4016" || analyzer.Name == "ST1000"):
-		traits.Scope = driver.Declarations
-	case name == "cyclop" && settings.Cyclop.PackageAverage > 0,
-		// confusing-naming blames whichever of two files it comes to second.
-		name == "revive" && (settings.Revive.EnableAllRules || slices.ContainsFunc(settings.Revive.Rules, func(r config.ReviveRule) bool { return r.Name == "confusing-naming" })):
-		traits.Scope = driver.Syntax
-	case name == "goconst" && (settings.Goconst.EvalConstExpressions || settings.Goconst.IgnoreMapKeys):
-		traits.Scope = driver.Package
-	}
-	return traits
+func averagesPackage(s *site) (driver.Scope, bool) {
+	return driver.Syntax, s.settings().Cyclop.PackageAverage > 0
+}
+
+func evaluatesConstants(s *site) (driver.Scope, bool) {
+	goconst := &s.settings().Goconst
+	return driver.Package, goconst.EvalConstExpressions || goconst.IgnoreMapKeys
 }
 
 // buildIR is staticcheck's counterpart of buildssa, in an internal package.
@@ -96,13 +52,20 @@ var buildIR = purity.Analyzer.Requires[0]
 func sharedTraits(analyzer *analysis.Analyzer) driver.Traits {
 	switch analyzer {
 	case ctrlflow.Analyzer:
-		return driver.Traits{Scope: driver.Bodies}
+		return driver.Traits{Scope: driver.Bodies, Link: noReturnLink}
 	case buildssa.Analyzer, buildIR:
 		return driver.Traits{Scope: driver.Declarations}
-	case deprecated.Analyzer, nilness.Analysis, purity.Analyzer:
-		return driver.Traits{Scope: driver.Declarations, MentionedFacts: true, DeclaredFacts: analyzer == deprecated.Analyzer}
+	case deprecated.Analyzer:
+		return driver.Traits{Scope: driver.Declarations, MentionedFacts: true, DeclaredFacts: true}
+	case nilness.Analysis:
+		return driver.Traits{Scope: driver.Declarations, MentionedFacts: true, Leaf: returnsNoPointer}
+	case purity.Analyzer:
+		return driver.Traits{Scope: driver.Declarations, MentionedFacts: true}
 	case suspectsAnalyzer:
-		return driver.Traits{Scope: driver.Declarations, Run: findSuspects, Applies: editable}
+		return driver.Traits{
+			Scope: driver.Declarations, Run: findSuspects, Applies: editable, Link: suspectLink,
+			Leaf: func(types.Object) bool { return true },
+		}
 	case directives.Analyzer:
 		return driver.Traits{Scope: driver.Helper, Run: findDirectives}
 	case generated.Analyzer:
@@ -116,80 +79,14 @@ func sharedTraits(analyzer *analysis.Analyzer) driver.Traits {
 
 func editable(pkg *workspace.Package) bool { return pkg.Fixed == "" }
 
-func linkIf(link driver.Link, found bool) driver.Link {
-	if found {
-		return link
-	}
-	return driver.Unlinked
-}
-
-func contains(root ast.Node, match func(ast.Node) bool) bool {
-	for node := range ast.Preorder(root) {
-		if match(node) {
-			return true
+// returnsNoPointer picks what staticcheck's nilness analysis does not look into.
+func returnsNoPointer(object types.Object) bool {
+	if fn, ok := object.(*types.Func); ok {
+		for result := range fn.Signature().Results().Variables() {
+			if typeutil.MaybePointerLike(result.Type()) {
+				return false
+			}
 		}
 	}
-	return false
-}
-
-// printfLink: an interface's method, a field or a variable becomes a wrapper
-// through an assignment, which may be anywhere.
-func printfLink(pkg *workspace.Package, s *workspace.Syntax) driver.Link {
-	methodsWrap := pkg.Module == nil || version.Compare("go"+pkg.Module.GoVersion, "go1.26") >= 0 || version.Compare(s.AST.GoVersion, "go1.26") >= 0
-	printLike := func(e ast.Expr) bool {
-		signature, _ := e.(*ast.FuncType)
-		if literal, ok := e.(*ast.FuncLit); ok {
-			signature = literal.Type
-		}
-		if signature == nil || len(signature.Params.List) == 0 {
-			return false
-		}
-		rest, variadic := signature.Params.List[len(signature.Params.List)-1].Type.(*ast.Ellipsis)
-		return variadic && isAny(rest.Elt)
-	}
-	return linkIf(driver.Linked, contains(s.AST, func(node ast.Node) bool {
-		switch node := node.(type) {
-		case *ast.InterfaceType:
-			return methodsWrap && slices.ContainsFunc(node.Methods.List, func(method *ast.Field) bool { return printLike(method.Type) })
-		case *ast.TypeSpec:
-			return node.Assign.IsValid() && isAny(node.Type) && bytes.Contains(s.File.Text, []byte("..."+node.Name.Name))
-		case *ast.AssignStmt:
-			return node.Tok == token.ASSIGN && slices.ContainsFunc(node.Rhs, printLike)
-		}
-		return false
-	}))
-}
-
-func isAny(e ast.Expr) bool {
-	literal, ok := e.(*ast.InterfaceType)
-	return ok && len(literal.Methods.List) == 0 || nameOf(e) == "any"
-}
-
-func nameOf(e ast.Expr) string {
-	if id, ok := e.(*ast.Ident); ok {
-		return id.Name
-	}
-	return ""
-}
-
-// testingGoroutineLink: the check follows `go f(t)` from a test into f.
-func testingGoroutineLink(_ *workspace.Package, s *workspace.Syntax) driver.Link {
-	var tests, starts, ends bool
-	for node := range ast.Preorder(s.AST) {
-		switch node := node.(type) {
-		case *ast.GoStmt:
-			_, literal := node.Call.Fun.(*ast.FuncLit)
-			starts = starts || !literal
-		case *ast.SelectorExpr:
-			tests = tests || nameOf(node.X) == "testing"
-			ends = ends || slices.Contains([]string{"FailNow", "Fatal", "Fatalf", "Skip", "Skipf", "SkipNow"}, node.Sel.Name) &&
-				nameOf(node.X) != "" && nameOf(node.X) != "log"
-		}
-	}
-	return linkIf(driver.LinkedWhenEdited, tests && starts || ends)
-}
-
-// testsLink: an example's name refers to a declaration without mentioning it.
-func testsLink(_ *workspace.Package, s *workspace.Syntax) driver.Link {
-	return linkIf(driver.LinkedByDeclarations, strings.HasSuffix(s.File.Path, "_test.go") && bytes.Contains(s.File.Text, []byte("func Example")))
+	return true
 }

@@ -8,55 +8,33 @@ import (
 	"strings"
 
 	"golang.org/x/tools/go/analysis"
-	"golang.org/x/tools/go/types/typeutil"
+	"golang.org/x/tools/go/ast/inspector"
 	"honnef.co/go/tools/analysis/facts/nilness"
 
 	"github.com/hotlint/hotlint/internal/runtime/driver"
-	"github.com/hotlint/hotlint/internal/source"
 )
 
-// SA4023 is the one check of staticcheck that reads the body of a function in
-// another file. It does so for a suspect, which returns an interface that is
-// never nil but may hold a nil, when the result is compared with nil.
+// A suspect is a function that returns an interface which is never nil but may
+// hold a nil. When that result is compared with nil, SA4023 reads the suspect's
+// body, and those of its callees.
 
-// suspectBody changes with a suspect's body, which has its callers analysed anew.
-type suspectBody struct{ Hash source.Hash }
+type isSuspect struct{}
 
-func (*suspectBody) AFact() {}
+func (*isSuspect) AFact() {}
 
 var suspectsAnalyzer = &analysis.Analyzer{
 	Name:      "suspects",
 	Doc:       "marks the functions whose bodies SA4023 may read",
 	Requires:  []*analysis.Analyzer{nilness.Analysis},
-	FactTypes: []analysis.Fact{new(suspectBody)},
-}
-
-func withSuspects(sa4023 *analysis.Analyzer) *analysis.Analyzer {
-	extended := *sa4023
-	extended.Requires = append(slices.Clip(sa4023.Requires), suspectsAnalyzer)
-	return &extended
-}
-
-// suspectResults returns the indexes of the results that make a function a suspect.
-func suspectResults(pass *analysis.Pass, fn *types.Func) (indexes []int) {
-	results := fn.Signature().Results()
-	for i := range results.Len() {
-		if types.IsInterface(results.At(i).Type()) {
-			n := pass.ResultOf[nilness.Analysis].(*nilness.Result).Nilness(fn, i)
-			if n.Outer == nilness.NeverNil && (n.Inner == nilness.MaybeNil || n.Inner == nilness.AlwaysNil) {
-				indexes = append(indexes, i)
-			}
-		}
-	}
-	return indexes
+	FactTypes: []analysis.Fact{new(isSuspect)},
 }
 
 func findSuspects(pass *driver.Pass) (any, error) {
 	for _, s := range pass.Edited {
 		for _, decl := range s.AST.Decls {
 			if decl, ok := decl.(*ast.FuncDecl); ok && decl.Body != nil {
-				if fn := pass.TypesInfo.Defs[decl.Name].(*types.Func); len(suspectResults(pass.Pass, fn)) > 0 {
-					pass.ExportObjectFact(fn, &suspectBody{source.Sum(s.File.Text[s.Token.Offset(decl.Pos()):s.Token.Offset(decl.End())])})
+				if fn := pass.TypesInfo.Defs[decl.Name].(*types.Func); hasSuspectResult(pass.Pass, fn) {
+					pass.ExportObjectFact(fn, new(isSuspect))
 				}
 			}
 		}
@@ -64,49 +42,60 @@ func findSuspects(pass *driver.Pass) (any, error) {
 	return nil, nil
 }
 
-// comparesSuspect reports whether an edited file may compare the result of one
-// of the package's suspects with nil.
-func comparesSuspect(pass *driver.Pass) bool {
-	info := pass.TypesInfo
-	resultsOf := func(e ast.Expr) []int {
-		if call, ok := ast.Unparen(e).(*ast.CallExpr); ok {
-			if fn := typeutil.StaticCallee(info, call); fn != nil && fn.Pkg() == pass.Pkg {
-				return suspectResults(pass.Pass, fn)
+func hasSuspectResult(pass *analysis.Pass, fn *types.Func) bool {
+	results := fn.Signature().Results()
+	for i := range results.Len() {
+		if types.IsInterface(results.At(i).Type()) {
+			n := pass.ResultOf[nilness.Analysis].(*nilness.Result).Nilness(fn, i)
+			if n.Outer == nilness.NeverNil && (n.Inner == nilness.MaybeNil || n.Inner == nilness.AlwaysNil) {
+				return true
 			}
-		}
-		return nil
-	}
-	holders := map[types.Object]bool{}
-	holds := func(e ast.Expr) bool {
-		id, ok := ast.Unparen(e).(*ast.Ident)
-		return ok && holders[info.ObjectOf(id)] || len(resultsOf(e)) > 0
-	}
-	assign := func(targets, values []ast.Expr) {
-		for i, target := range targets {
-			id, ok := target.(*ast.Ident)
-			if ok && (len(values) == len(targets) && holds(values[i]) || len(values) == 1 && slices.Contains(resultsOf(values[0]), i)) {
-				holders[info.ObjectOf(id)] = true
-			}
-		}
-	}
-	for _, s := range pass.Edited {
-		if !strings.HasSuffix(s.File.Path, "_test.go") && contains(s.AST, func(node ast.Node) bool {
-			switch node := node.(type) {
-			case *ast.AssignStmt:
-				assign(node.Lhs, node.Rhs)
-			case *ast.ValueSpec:
-				targets := make([]ast.Expr, len(node.Names))
-				for i, name := range node.Names {
-					targets[i] = name
-				}
-				assign(targets, node.Values)
-			case *ast.BinaryExpr:
-				return (node.Op == token.EQL || node.Op == token.NEQ) && (holds(node.X) || holds(node.Y))
-			}
-			return false
-		}) {
-			return true
 		}
 	}
 	return false
+}
+
+// suspectLink finds a declaration that may compare the result of one of the
+// package's suspects with nil. SA4023 spares tests.
+func suspectLink(f *driver.CheckedFile) driver.Link {
+	return driver.Link{Whole: !strings.HasSuffix(f.File.Path, "_test.go") && has(f.Root, func(at inspector.Cursor, id *ast.Ident) bool {
+		fn, ok := f.Info.Uses[id].(*types.Func)
+		return ok && fn.Pkg() == f.Types && f.HasFact(fn) && mayReachComparison(f.Info, at, map[types.Object]bool{})
+	})}
+}
+
+// mayReachComparison follows a value, or the result of calling it, up through the
+// expressions around it and through local variables. It has been through those seen.
+func mayReachComparison(info *types.Info, value inspector.Cursor, seen map[types.Object]bool) bool {
+	var targets []ast.Expr
+	switch parent := value.Parent().Node().(type) {
+	case *ast.BinaryExpr:
+		return parent.Op == token.EQL || parent.Op == token.NEQ
+	case *ast.SwitchStmt:
+		return true
+	case *ast.CallExpr:
+		if parent.Fun == value.Node() || info.Types[parent.Fun].IsType() {
+			return mayReachComparison(info, value.Parent(), seen)
+		}
+	case *ast.ParenExpr, *ast.SelectorExpr, *ast.IndexExpr, *ast.IndexListExpr:
+		return mayReachComparison(info, value.Parent(), seen)
+	case *ast.AssignStmt:
+		if !slices.ContainsFunc(parent.Lhs, func(target ast.Expr) bool { return target == value.Node() }) {
+			targets = parent.Lhs
+		}
+	case *ast.ValueSpec:
+		for _, name := range parent.Names {
+			targets = append(targets, name)
+		}
+	}
+	return slices.ContainsFunc(targets, func(target ast.Expr) bool {
+		holder := objectOf(info, target)
+		if holder == nil || seen[holder] {
+			return false
+		}
+		seen[holder] = true
+		return has(enclosingDeclaration(value), func(at inspector.Cursor, id *ast.Ident) bool {
+			return info.Uses[id] == holder && mayReachComparison(info, at, seen)
+		})
+	})
 }

@@ -3,12 +3,12 @@ package adapt
 import (
 	"bytes"
 	"cmp"
+	"fmt"
 	"go/ast"
 	"go/types"
 	"maps"
 	"slices"
 
-	"github.com/golangci/golangci-lint/v2/pkg/config"
 	"golang.org/x/tools/go/analysis"
 	"honnef.co/go/tools/analysis/facts/directives"
 	"honnef.co/go/tools/unused"
@@ -32,7 +32,13 @@ type usageNotes struct {
 
 func (*usageNotes) AreNotes() {}
 
-func findUnused(settings *config.UnusedSettings) runner {
+func unusedRunner(s *site) runner {
+	if linked := linkedInstead(staticcheck); linked != "" {
+		return func(*driver.Pass, *analysis.Pass) (any, error) {
+			return nil, fmt.Errorf("hotlint uses private parts of %s, and was built with %s", staticcheck, linked)
+		}
+	}
+	settings := &s.settings().Unused
 	options := unused.Options{
 		FieldWritesAreUses:     settings.FieldWritesAreUses,
 		PostStatementsAreReads: settings.PostStatementsAreReads,

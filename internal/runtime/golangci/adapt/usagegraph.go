@@ -185,19 +185,41 @@ func reportUnused(p *driver.Pass, pieces ...*usageGraph) {
 		}
 	}
 	for i, piece := range pieces {
-		for _, object := range piece.declared {
-			if number := joined[i][object.index]; used[number] || quiet[number] || object.kind == "type param" {
-				continue
-			}
-			// golangci-lint takes objects of one name on one line for the same.
-			if !slices.ContainsFunc(piece.declared, func(twin usageObject) bool {
-				return twin.at.Line == object.at.Line && twin.name == object.name && twin.at.Filename == object.at.Filename && used[joined[i][twin.index]]
-			}) {
-				p.Emit(api.Issue{
-					Text: object.kind + " " + object.name + " is unused",
-					Path: object.at.Filename, Line: object.at.Line, Column: object.at.Column, Offset: object.at.Offset,
-				})
-			}
+		reportIn(p, piece, func(object usageObject) (isUsed, isQuiet bool) {
+			number := joined[i][object.index]
+			return used[number], quiet[number]
+		})
+	}
+}
+
+// reportIn reports a piece's objects that are neither used nor quiet.
+func reportIn(p *driver.Pass, piece *usageGraph, state func(usageObject) (used, quiet bool)) {
+	// golangci-lint takes objects of one name on one line for the same.
+	type identity struct {
+		path, name string
+		line       int
+	}
+	identify := func(object usageObject) identity { return identity{object.at.Filename, object.name, object.at.Line} }
+	var candidates []usageObject
+	hasUsedTwin := map[identity]bool{}
+	for _, object := range piece.declared {
+		if used, quiet := state(object); !used && !quiet && object.kind != "type param" {
+			candidates, hasUsedTwin[identify(object)] = append(candidates, object), false
+		}
+	}
+	for i := 0; len(candidates) > 0 && i < len(piece.declared); i++ {
+		object := piece.declared[i]
+		if _, matters := hasUsedTwin[identify(object)]; matters {
+			used, _ := state(object)
+			hasUsedTwin[identify(object)] = hasUsedTwin[identify(object)] || used
+		}
+	}
+	for _, object := range candidates {
+		if !hasUsedTwin[identify(object)] {
+			p.Emit(api.Issue{
+				Text: object.kind + " " + object.name + " is unused",
+				Path: object.at.Filename, Line: object.at.Line, Column: object.at.Column, Offset: object.at.Offset,
+			})
 		}
 	}
 }
