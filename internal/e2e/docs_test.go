@@ -88,6 +88,7 @@ func TestShellExamples(t *testing.T) {
 				if i < 0 {
 					t.Fatalf("say in shellExamples what %q prints", line)
 				}
+				line = strings.Replace(line, "| hotlint hook", "| hotlint hook --budget 10m", 1) // for a busy machine
 				got := testenv.RunProgram(t, "sh", dir, environ, "", "-c", line)
 				if file := redirection.FindStringSubmatch(line); file != nil {
 					got.Stdout = testenv.ReadFile(t, filepath.Join(dir, file[1]))

@@ -306,9 +306,10 @@ var scenarios = map[string]func(a *agent){
 		}
 	},
 	"past the budget the findings come with the next event": func(a *agent) {
-		flags := a.flags
-		a.flags = []string{"--budget=1ns"}
+		gate, flags := testenv.NewGate(a.t, a.environ), a.flags
+		a.environ, a.flags = append(a.environ, gate.Path), []string{"--budget=1ms"}
 		a.says(a.edit("price.go", "// price", "save()"), "still running")
+		gate.Open()
 		a.flags = flags
 		a.hears(a.edit("till/till.go", "package till", "package till // edited"), "price.go:6 errcheck")
 	},

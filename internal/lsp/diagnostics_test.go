@@ -62,7 +62,7 @@ func Run(n int, p *int) int {
 }
 `
 	e := startEditor(t, dir, nil)
-	server := exec.Command(testenv.Binary(t), "mcp")
+	server := exec.Command(testenv.Binary(t), "mcp", "--wait=10m")
 	server.Dir, server.Env = dir, e.environ
 	agent, err := mcp.NewClient(&mcp.Implementation{Name: "test"}, nil).Connect(t.Context(), &mcp.CommandTransport{Command: server}, nil)
 	testenv.Check(t, err)

@@ -160,6 +160,7 @@ func TestBrokenConfig(t *testing.T) {
 	e.eventually("app/app.go", "5:errcheck")
 	e.replace("lib/lib.go", "nil", "nil /* again */")
 	e.expect("lib/lib.go")
+	e.until("a second message", func() bool { return len(e.shown()) > 1 })
 	if shown := e.shown(); len(shown) != 2 || !strings.Contains(shown[1], "nosuchlinter") {
 		t.Errorf("the messages are %q, want one more about the unknown linter", shown)
 	}

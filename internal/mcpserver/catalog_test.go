@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"maps"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -175,8 +177,7 @@ func TestSubscription(t *testing.T) {
 				return next(ctx, method, req)
 			}
 		})
-		s := p.connect(t, w, client)
-		s.call(t, "inspect", nil)
+		s := p.connect(t, w, client, "--wait=0") // or the end of a slow first look is an update too
 		const uri = "hotlint://diagnostics/open.go"
 		for _, uri := range []string{"hotlint://diagnostics/till", uri} {
 			testenv.Check(t, s.Subscribe(t.Context(), &mcp.SubscribeParams{URI: uri}))
@@ -185,7 +186,8 @@ func TestSubscription(t *testing.T) {
 			}
 		}
 		for _, text := range []string{safeFixed, safeFile} {
-			p.write(t, "open.go", text)
+			p.write(t, "open.new", text) // a look must not find the file half written
+			testenv.Check(t, os.Rename(filepath.Join(p.dir, "open.new"), filepath.Join(p.dir, "open.go")))
 			if got := receive(t, updates); got != uri {
 				t.Errorf("%s was updated", got)
 			}

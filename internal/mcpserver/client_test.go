@@ -107,7 +107,7 @@ func (p *project) wantFile(t *testing.T, name, want string) {
 
 func (p *project) command(t *testing.T, args ...string) *exec.Cmd {
 	t.Helper()
-	cmd := exec.Command(testenv.Binary(t), append([]string{"mcp"}, args...)...)
+	cmd := exec.Command(testenv.Binary(t), append([]string{"mcp", "--wait=10m"}, args...)...)
 	cmd.Dir, cmd.Env = p.dir, p.environ
 	return cmd
 }

@@ -3,7 +3,6 @@ package mcpserver_test
 import (
 	"context"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -12,7 +11,6 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/hotlint/hotlint/internal/env"
 	"github.com/hotlint/hotlint/internal/report"
 	"github.com/hotlint/hotlint/internal/testenv"
 )
@@ -268,23 +266,19 @@ func TestEnableAllSamplesEachLinter(t *testing.T) {
 // The channel is closed once it waits.
 func (p *project) holdGoList(t *testing.T) (held <-chan struct{}, release func()) {
 	t.Helper()
-	dir := testenv.TempDir(t)
-	script := fmt.Sprintf("#!/bin/sh\nif [ \"$1\" = list ]; then\n: >'%[1]s/held'\nwhile [ -e '%[1]s/hold' ]; do sleep 0.05; done\nfi\nexec '%[2]s/bin/go' \"$@\"\n",
-		dir, testenv.Go(t, p.dir, "env", "GOROOT"))
-	testenv.Check(t, os.WriteFile(filepath.Join(dir, "go"), []byte(script), 0o700))
-	testenv.WriteFile(t, filepath.Join(dir, "hold"), "")
-	p.environ = append(p.environ, "PATH="+dir+":"+env.Getenv(p.environ, "PATH"))
+	gate := testenv.NewGate(t, p.environ)
+	p.environ = append(p.environ, gate.Path)
 	waiting := make(chan struct{})
 	go func() {
 		for t.Context().Err() == nil {
-			if _, err := os.Stat(filepath.Join(dir, "held")); err == nil {
+			if gate.Reached() {
 				close(waiting)
 				return
 			}
 			time.Sleep(10 * time.Millisecond)
 		}
 	}()
-	return waiting, func() { testenv.Check(t, os.Remove(filepath.Join(dir, "hold"))) }
+	return waiting, gate.Open
 }
 
 func TestPartialAnswer(t *testing.T) {

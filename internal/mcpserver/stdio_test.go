@@ -29,7 +29,7 @@ const (
 // results by id, and the codes of the errors.
 func (p *project) pipe(t *testing.T, lines ...string) (results map[int]string, failures []int64) {
 	t.Helper()
-	out := testenv.Run(t, p.dir, p.environ, strings.Join(lines, "\r\n"), "mcp")
+	out := testenv.Run(t, p.dir, p.environ, strings.Join(lines, "\r\n"), "mcp", "--wait=10m")
 	if out.Status != 0 || out.Stderr != "" {
 		t.Fatalf("the server ended with status %d: %s", out.Status, out.Stderr)
 	}

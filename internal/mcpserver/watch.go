@@ -58,7 +58,7 @@ func (s *Server) subscribe(ctx context.Context, req *mcp.SubscribeRequest) error
 	}
 	// A change that follows the answer to this request must not be missed. If the
 	// first look is cut short, its completion counts as one.
-	seen := sc.look(ctx, path, watchInterval)
+	seen := sc.look(ctx, path, min(s.config.Wait, watchInterval))
 
 	s.watches.mu.Lock()
 	defer s.watches.mu.Unlock()
