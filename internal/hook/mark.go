@@ -26,10 +26,6 @@ const (
 // wholeFile reports whether the mark is a formatter's, which stands for no particular code.
 func (m mark) wholeFile() bool { return m[betweenSameLines] == m[inAnyFile] }
 
-// numbers matches what changes in a message while the finding stays: line
-// numbers, lengths and scores.
-var numbers = regexp.MustCompile(`\b\d+\b`)
-
 // functionName matches a function's header up to its name.
 var functionName = regexp.MustCompile(`^func\s*(\([^)]*\))?\s*[^\s(\[]*`)
 
@@ -47,11 +43,10 @@ func squeeze(line string) string { return strings.Join(strings.Fields(line), "")
 
 // wording is what a finding says and the line that it says it about.
 func wording(f *api.Finding) (says, line string) {
-	says = f.Linter + " " + numbers.ReplaceAllString(f.Message, "0")
 	if f.Tag == api.TagFormatting {
-		return says, "" // it is about the whole file
+		return f.Wording(), "" // it is about the whole file
 	}
-	return says, squeeze(f.Range.StartLine)
+	return f.Wording(), squeeze(f.Range.StartLine)
 }
 
 // withoutRemark returns a range's first line up to any comment that follows the range.

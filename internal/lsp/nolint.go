@@ -7,6 +7,7 @@ import (
 	"go/scanner"
 	"go/token"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/hotlint/hotlint/internal/report"
@@ -47,15 +48,13 @@ func (s *server) ignoreOnLine(ctx context.Context, req *fix.Request, doc *docume
 			fallback = cmp.Or(fallback, outcome) // for its reason
 			continue
 		}
-		growth := growthByLinter(before, outcome.Remaining.Findings, doc.path)
-		if growth[f.Linter] >= 0 || growth[nolintlint] > 0 {
+		after := slices.DeleteFunc(slices.Clone(outcome.Remaining.Findings), func(f api.Finding) bool { return f.Path != doc.path })
+		added, gone := api.Added(before, after), api.Added(after, before)
+		// nolintlint quotes the directive, so a longer list only rewords what it had to say.
+		if countOf(f.Linter, gone) <= countOf(f.Linter, added) || countOf(nolintlint, added) > countOf(nolintlint, gone) {
 			continue
 		}
-		raises := false
-		for linter, n := range growth {
-			raises = raises || n > 0 && linter != api.Typecheck
-		}
-		if !raises {
+		if countOf(nolintlint, added)+countOf(api.Typecheck, added) == len(added) {
 			return outcome, nil
 		}
 		if fallback == nil || len(fallback.Changes) == 0 {
@@ -68,17 +67,13 @@ func (s *server) ignoreOnLine(ctx context.Context, req *fix.Request, doc *docume
 	return fallback, nil
 }
 
-func growthByLinter(before, after []api.Finding, path string) map[string]int {
-	growth := map[string]int{}
-	for _, f := range before {
-		growth[f.Linter]--
-	}
-	for _, f := range after {
-		if f.Path == path {
-			growth[f.Linter]++
+func countOf(linter string, findings []api.Finding) (n int) {
+	for i := range findings {
+		if findings[i].Linter == linter {
+			n++
 		}
 	}
-	return growth
+	return n
 }
 
 // directiveEdits returns the ways to put a linter's name in a //nolint that covers

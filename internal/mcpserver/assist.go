@@ -217,27 +217,15 @@ func (f *fixing) compare(before, after *api.Result, repaired []api.Finding) erro
 			return fmt.Errorf("it could not be checked: %s", skip.Reason)
 		}
 	}
-	type identity struct{ path, linter, message string }
-	identify := func(f api.Finding) identity { return identity{f.Path, f.Linter, f.Message} }
-	allowed, targets := map[identity]int{}, map[identity]bool{}
-	for _, finding := range before.Findings {
-		allowed[identify(finding)]++
+	others := api.Added(repaired, before.Findings)
+	added := api.Added(others, after.Findings)
+	if len(added) == 0 {
+		return nil
 	}
-	for _, finding := range repaired {
-		allowed[identify(finding)]--
-		targets[identify(finding)] = true
+	if unrelated := api.Added(repaired, added); len(unrelated) > 0 {
+		return fmt.Errorf("it adds a finding: %s", report.Line(&unrelated[0], f.dir))
 	}
-	for _, finding := range after.Findings {
-		id := identify(finding)
-		if allowed[id]--; allowed[id] >= 0 {
-			continue
-		}
-		if targets[id] {
-			return fmt.Errorf("it does not remove the finding: %s (%s)", finding.Message, finding.Linter)
-		}
-		return fmt.Errorf("it adds a finding: %s", report.Line(&finding, f.dir))
-	}
-	return nil
+	return fmt.Errorf("it does not remove the finding: %s (%s)", added[0].Message, added[0].Linter)
 }
 
 func rejections(findings []api.Finding, reason string) []fix.Rejection {

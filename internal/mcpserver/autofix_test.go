@@ -211,6 +211,33 @@ func TestSampling(t *testing.T) {
 	})
 }
 
+// Each repair adds lines above a finding whose message quotes a line's number.
+func TestRepairMayMoveAQuotedLine(t *testing.T) {
+	const (
+		head     = "package shop\n\nfunc flush() error { return nil }\n\n"
+		careless = "func Quit() {\n\tflush()\n}"
+		careful  = "func Quit() {\n\tif err := flush(); err != nil {\n\t\tpanic(err)\n\t}\n}"
+	)
+	for rule, c := range map[string]struct{ rest, remains string }{
+		"shadow":    {"\n\nfunc Sum(n int) int {\n\ttotal := n\n\tif n > 0 {\n\t\ttotal := 1\n\t\tprintln(total)\n\t}\n\treturn total\n}\n", "quit.go:14:3 govet"},
+		"structtag": {"\n\ntype Price struct {\n\tNet int `json:\"n\"`\n\tTax int `json:\"n\"`\n}\n", "quit.go:13:2 govet"},
+	} {
+		t.Run(rule, func(t *testing.T) {
+			p := newProject(t, shopHeader)
+			p.write(t, ".golangci.yml", "version: \"2\"\nlinters: {default: none, enable: [errcheck, govet], settings: {govet: {enable: ["+rule+"]}}}\n")
+			p.write(t, "quit.go", head+careless+c.rest)
+			s := p.connect(t, stdio, newClient(mcp.ClientOptions{CreateMessageHandler: model(func(prompt string) string {
+				if strings.Contains(prompt, "func Quit") {
+					return careful
+				}
+				return c.rest
+			})}))
+			s.call(t, "autofix", args{"paths": []string{"quit.go"}, "assist": true}).wantFindings(t, c.remains)
+			p.wantFile(t, "quit.go", head+careful+c.rest)
+		})
+	}
+}
+
 // A call may take three rounds: roots, the model, and the user.
 func TestSamplingNeedsConsent(t *testing.T) {
 	p := newProject(t, shopHeader)
