@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/hotlint/hotlint/internal/report"
 	"github.com/hotlint/hotlint/internal/runtime"
 	"github.com/hotlint/hotlint/internal/runtime/daemon"
 )
@@ -42,7 +43,7 @@ func writeWorker(out io.Writer, w *runtime.WorkerStatus) {
 	if w.Calls > 0 {
 		activity = "busy"
 	}
-	fmt.Fprintf(out, "worker %d: %d MB, %s\n", w.PID, w.Memory>>20, activity)
+	fmt.Fprintf(out, "worker %d: %d MB, %s, %s\n", w.PID, w.Memory>>20, activity, report.Count(w.Corrections, "correction"))
 	var timings []string
 	for _, took := range w.Timings {
 		timings = append(timings, fmt.Sprintf("%d ms", took.Milliseconds()))

@@ -20,19 +20,21 @@ import (
 // in orders that the real runtime gives only by chance.
 type heldService struct {
 	api.Service
-	calls chan *heldCall
+	calls     chan *heldCall
+	corrected chan string
 }
 
 type heldCall struct {
-	ctx      context.Context
-	req      *api.InspectRequest
-	progress func(api.Progress)
-	answers  chan string
+	ctx       context.Context
+	req       *api.InspectRequest
+	progress  func(api.Progress)
+	answers   chan string
+	corrected chan<- string // the service's
 }
 
 // Inspect returns one finding with the code that the test gives, even if it was cancelled.
 func (h heldService) Inspect(ctx context.Context, req *api.InspectRequest, progress func(api.Progress)) (*api.Result, error) {
-	call := &heldCall{ctx, req, progress, make(chan string, 1)}
+	call := &heldCall{ctx, req, progress, make(chan string, 1), h.corrected}
 	h.calls <- call
 	code := <-call.answers
 	if code == "panic" {
@@ -43,7 +45,7 @@ func (h heldService) Inspect(ctx context.Context, req *api.InspectRequest, progr
 
 func startHeld(t *testing.T, params object) (*editor, func() *heldCall) {
 	t.Helper()
-	dir, service := testenv.TempDir(t), heldService{calls: make(chan *heldCall, 16)}
+	dir, service := testenv.TempDir(t), heldService{calls: make(chan *heldCall, 16), corrected: make(chan string)}
 	serverIn, editorOut := io.Pipe()
 	editorIn, serverOut := io.Pipe()
 	ended := make(chan error)

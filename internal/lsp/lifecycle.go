@@ -56,6 +56,7 @@ func (s *server) initialize(params *protocol.InitializeParams) *protocol.Initial
 	settings := s.readSettings(settings{}, params.InitializationOptions)
 	s.update("", func(next *snapshot) { next.folders, next.settings = folders, settings })
 	go s.deliver()
+	go s.followCorrections()
 	go s.foreign() // so that the first didOpen need not wait for the go command
 
 	capabilities := protocol.ServerCapabilities{

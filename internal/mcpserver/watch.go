@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -11,7 +12,9 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/hotlint/hotlint/internal/env"
 	"github.com/hotlint/hotlint/internal/report"
+	"github.com/hotlint/hotlint/internal/runtime/api"
 	"github.com/hotlint/hotlint/internal/source"
 )
 
@@ -75,6 +78,7 @@ func (s *Server) subscribe(ctx context.Context, req *mcp.SubscribeRequest) error
 	watching, stop := context.WithCancel(context.Background())
 	s.watches.active[key] = &watch{listens: 1, stop: stop}
 	go s.watch(watching, key, sc, path, seen)
+	go s.watchCorrections(watching, uri, path)
 	return nil
 }
 
@@ -111,9 +115,23 @@ func (s *Server) watch(ctx context.Context, key subscription, sc *scope, path st
 		pause = max(watchInterval, watchRest*time.Since(start))
 		if now != seen && ctx.Err() == nil {
 			seen = now
-			_ = s.mcp.ResourceUpdated(ctx, &mcp.ResourceUpdatedNotificationParams{URI: key.uri}) // it has no errors
+			s.updated(ctx, key.uri)
 		}
 	}
+}
+
+// watchCorrections tells subscribers of each answer about a path that is taken
+// back. No look need differ: a client may have read that answer between two.
+func (s *Server) watchCorrections(ctx context.Context, uri, path string) {
+	for dir := range api.CorrectedDirs(ctx, s.config.Service) {
+		if env.Within(path, dir) || dir == filepath.Dir(path) && filepath.Ext(path) == ".go" {
+			s.updated(ctx, uri)
+		}
+	}
+}
+
+func (s *Server) updated(ctx context.Context, uri string) {
+	_ = s.mcp.ResourceUpdated(ctx, &mcp.ResourceUpdatedNotificationParams{URI: uri}) // it has no errors
 }
 
 // look identifies what reading a path's diagnostics would give, an error included.

@@ -45,6 +45,8 @@ type pool struct {
 	loading chan struct{}
 	living  sync.WaitGroup // counts the processes
 
+	corrections *corrections
+
 	mu      sync.Mutex         // guards the fields below, and those of each member
 	current map[string]*member // those that take new calls, by their target's key
 	all     map[*member]bool   // those too that only finish their calls
@@ -76,6 +78,8 @@ type WorkerStatus struct {
 	Calls    int    // under way
 	LastUsed time.Time
 	Timings  []time.Duration // of its last checks, the latest last
+	// Corrections counts the answers that it has taken back.
+	Corrections int
 }
 
 func newPool(settings Settings) *pool {
@@ -85,6 +89,8 @@ func newPool(settings Settings) *pool {
 		loading:  make(chan struct{}, parallelShares()+1),
 		current:  map[string]*member{},
 		all:      map[*member]bool{},
+
+		corrections: newCorrections(),
 	}
 }
 
@@ -147,6 +153,7 @@ func (p *pool) enrol(process *worker.Process, t *target, key string) *member {
 		w.status.Port = cmp.Or(goos, goruntime.GOOS) + "/" + cmp.Or(goarch, goruntime.GOARCH)
 	}
 	w.upkeep = time.AfterFunc(p.settings.Idle, func() { p.tend(w) })
+	go p.collectCorrections(w)
 	p.living.Add(1)
 	p.all[w] = true
 	if !t.spec.Careful {

@@ -23,6 +23,10 @@ type Service interface {
 	Linters(ctx context.Context, req *CatalogRequest) (*Catalog, error)
 	// Explain describes one linter or rule.
 	Explain(ctx context.Context, req *ExplainRequest) (*Explanation, error)
+	// AwaitCorrections waits until an answer has been corrected since a cursor, or
+	// ctx ends. Inspect then gives the right one. Waiting starts no process and
+	// keeps none alive.
+	AwaitCorrections(ctx context.Context, after *CorrectionCursor) (*Corrections, error)
 }
 
 // Connector gives the Service for a caller's environment, and a function that

@@ -41,6 +41,8 @@ type Worker interface {
 	Format(ctx context.Context, req *FormatRequest) (*Formatted, error)
 	Linters(ctx context.Context, req *CatalogRequest) (*Catalog, error)
 	Explain(ctx context.Context, req *ExplainRequest) (*Explanation, error)
+	// NextCorrection waits for a correction, and hands each out once.
+	NextCorrection(ctx context.Context) (*Correction, error)
 }
 
 // ErrStale is a worker's answer once something that it read for good, such as

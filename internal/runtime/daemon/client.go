@@ -31,7 +31,7 @@ func Connect(_ context.Context, environ []string) (api.Service, func(), error) {
 	if !place.UsesDaemon(lookup(environ)) {
 		return local, local.Close, nil
 	}
-	c := &client{environ: environ, settings: settings, local: local}
+	c := &client{environ: environ, settings: settings, local: local, moved: make(chan struct{})}
 	return c, c.close, nil
 }
 
@@ -44,7 +44,8 @@ type client struct {
 
 	mu     sync.Mutex // guards the fields below, and is held while connecting
 	conn   *rpc.Client
-	alone  bool // the daemon was given up on
+	moved  chan struct{} // closed and replaced when calls start to go elsewhere
+	alone  bool          // the daemon was given up on
 	closed bool
 }
 
@@ -109,23 +110,23 @@ func (c *client) connection(ctx context.Context) (conn *rpc.Client, err error) {
 			return c.conn, nil
 		}
 	}
-	c.conn, err = dialOrStart(ctx, c.environ)
-	return c.conn, err
+	conn, err = dialOrStart(ctx, c.environ)
+	c.move(conn)
+	return conn, err
 }
 
 func (c *client) giveUp(why error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.alone = true
+	c.move(nil)
 	fmt.Fprintln(c.settings.Log, "running without the daemon:", why)
 }
 
 func (c *client) close() {
 	c.mu.Lock()
 	c.closed = true
-	if c.conn != nil {
-		c.conn.Close()
-	}
+	c.move(nil)
 	c.mu.Unlock()
 	c.local.Close()
 }

@@ -116,6 +116,7 @@ func (s *server) converse(ctx context.Context, stream net.Conn) {
 		rpc.Format.Handle(counted(s, s.runtime.Format)),
 		rpc.Linters.Handle(counted(s, s.runtime.Linters)),
 		rpc.Explain.Handle(counted(s, s.runtime.Explain)),
+		rpc.AwaitCorrections.Handle(s.runtime.AwaitCorrections), // not counted: it waits for as long as an editor is open
 	)
 }
 

@@ -30,6 +30,9 @@ const (
 	Format  Method[api.FormatRequest, api.Formatted]    = "format"
 	Linters Method[api.CatalogRequest, api.Catalog]     = "linters"
 	Explain Method[api.ExplainRequest, api.Explanation] = "explain"
+
+	NextCorrection   Method[Nothing, api.Correction]               = "next-correction"
+	AwaitCorrections Method[api.CorrectionCursor, api.Corrections] = "await-corrections"
 )
 
 type kind uint8

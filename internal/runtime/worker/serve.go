@@ -68,6 +68,7 @@ func Serve(ctx context.Context, args []string, newEngine func(context.Context, a
 			return &rpc.Nothing{}, s.open(ctx, req) // the engine outlives this call
 		}),
 		memoryMethod.Handle(memory),
+		rpc.NextCorrection.Handle(s.nextCorrection),
 		rpc.Check.HandleWithProgress(func(ctx context.Context, job *api.Job, progress func(api.Progress)) (*api.Result, error) {
 			return s.opened().Check(ctx, job, progress)
 		}),
