@@ -35,7 +35,7 @@ func (t *turn) afterEdit(ctx context.Context) string {
 		text.fixed, err = r.fix(ctx)
 	}
 	if err != nil {
-		t.noteOnce(cannotCheck(err.Error()))
+		t.cannotCheck(err.Error())
 		return t.compose(text)
 	}
 	text.fresh = r.take(told, func(e *entry) bool { return e.Status == owed && !e.Guess })
@@ -136,8 +136,8 @@ func (t *turn) checkConfig(ctx context.Context, path string) {
 		_, err = service.Linters(ctx, &api.CatalogRequest{Options: t.Options, Path: filepath.Dir(path)})
 	}
 	if err != nil {
-		t.noteOnce(cannotCheck(err.Error()))
+		t.cannotCheck(err.Error())
 	} else {
-		t.Said = nil // the next trouble is news again
+		t.forgetTrouble()
 	}
 }

@@ -1,6 +1,7 @@
 package hook
 
 import (
+	"bytes"
 	"encoding/json"
 	"path/filepath"
 	"reflect"
@@ -34,7 +35,8 @@ func FuzzParse(f *testing.F) {
 			seen[e.path] = true
 			e.undo(data)
 		}
-		for _, reply := range [][]byte{event.contextReply("<" + string(data)), event.stopReply("<"+string(data), true)} {
+		text := "<" + string(data)
+		for reply := range bytes.Lines(append(event.contextReply(text, text), event.stopReply(text, text, true)...)) {
 			if !json.Valid(reply) {
 				t.Errorf("the reply %q is not JSON", reply)
 			}

@@ -42,8 +42,9 @@ type turn struct {
 	deadline time.Time
 	service  api.Service
 	repo     *repository // the one last asked for
-	// notes are the sentences about anything other than findings.
-	notes []string
+	// warnings are the sentences about what went unchecked, and notes those about
+	// anything else but findings.
+	warnings, notes []string
 }
 
 // Answer handles an event and returns the reply to print, which is nil when
@@ -78,9 +79,11 @@ func (h *Hook) Answer(ctx context.Context, event *Event) ([]byte, error) {
 	case prompt:
 		t.begin(ctx)
 	case afterEdit:
-		reply = event.contextReply(t.afterEdit(ctx))
+		text := t.afterEdit(ctx)
+		reply = event.contextReply(text, t.warningText())
 	case stop:
-		reply = event.stopReply(t.stop(ctx))
+		text, hold := t.stop(ctx)
+		reply = event.stopReply(text, t.warningText(), hold)
 	}
 	return reply, session.save()
 }
@@ -117,8 +120,16 @@ func (t *turn) warm(ctx context.Context) {
 
 // noteOnce adds a note unless the session has heard it.
 func (t *turn) noteOnce(note string) {
-	if !slices.Contains(t.Said, note) {
-		t.Said = append(t.Said, note)
+	if t.isNews(note) {
 		t.notes = append(t.notes, note)
 	}
+}
+
+// isNews reports whether the session has yet to hear a sentence, and counts it as heard.
+func (t *turn) isNews(sentence string) bool {
+	if slices.Contains(t.Said, sentence) {
+		return false
+	}
+	t.Said = append(t.Said, sentence)
+	return true
 }

@@ -25,49 +25,84 @@ type specific struct {
 	Reason   string `json:"reason,omitempty"`
 }
 
-func (r reply) encode() []byte {
+// progress is a line before the reply, which Copilot CLI shows in its timeline.
+type progress struct {
+	Type    string `json:"type"`
+	Message string `json:"message"`
+}
+
+// passOn asks the model to do what the hook cannot.
+const passOn = "\nTell the user what hotlint could not check or run, as it has no way to reach them."
+
+// encode returns a value's line of output, or nothing for the zero value.
+func encode[T reply | progress](value T) []byte {
+	if value == *new(T) {
+		return nil
+	}
 	var out bytes.Buffer
 	encoder := json.NewEncoder(&out)
 	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(r) // strings always encode
+	_ = encoder.Encode(value) // strings always encode
 	return out.Bytes()
 }
 
-// contextReply adds a text to the result of the agent's edit.
-func (e *Event) contextReply(text string) []byte {
+// contextReply adds a text to the result of the agent's edit, and shows the user a warning.
+func (e *Event) contextReply(text, warning string) []byte {
 	if text == "" {
 		return nil
 	}
+	var r reply
 	switch e.Agent {
 	case cursor:
-		return reply{CursorContext: text}.encode()
+		r.CursorContext = withPassOn(text, warning)
 	case copilot:
-		return reply{CopilotContext: text}.encode()
+		r.CopilotContext = text
 	case gemini:
-		return reply{Specific: &specific{Event: "AfterTool", Context: text}}.encode()
+		r.Specific = &specific{Event: "AfterTool", Context: text}
 	default:
-		return reply{Specific: &specific{Event: "PostToolUse", Context: text}}.encode()
+		r.Specific = &specific{Event: "PostToolUse", Context: text}
 	}
+	return e.output(r, warning)
 }
 
-// stopReply sends the agent back to work with a text if hold is set. Otherwise
-// the model is no longer listening, and the text goes to the user where it can.
-func (e *Event) stopReply(text string, hold bool) []byte {
+// stopReply sends the agent back to work with a text if hold is set, and shows the
+// user a warning. Otherwise the model is no longer listening, and the whole text
+// goes to the user where it can.
+func (e *Event) stopReply(text, warning string, hold bool) []byte {
+	var r reply
 	switch {
-	case text == "" || !hold && !e.reachesUser():
-		return nil
 	case !hold:
-		return reply{SystemMessage: text}.encode()
+		return e.output(r, text)
 	case e.Agent == cursor:
-		return reply{CursorFollowUp: text}.encode()
+		r.CursorFollowUp = withPassOn(text, warning)
 	case e.Agent == gemini:
-		return reply{Decision: "deny", Reason: text}.encode()
+		r.Decision, r.Reason = "deny", text
 	case e.Agent == vscode:
-		return reply{Specific: &specific{Event: "Stop", Decision: "block", Reason: text}}.encode()
+		r.Specific = &specific{Event: "Stop", Decision: "block", Reason: text}
 	default:
-		return reply{Decision: "block", Reason: text}.encode()
+		r.Decision, r.Reason = "block", text
 	}
+	return e.output(r, warning)
+}
+
+func withPassOn(text, warning string) string {
+	if warning == "" {
+		return text
+	}
+	return text + passOn
+}
+
+// output returns a reply together with a text for the user. Either may be empty.
+func (e *Event) output(r reply, toUser string) []byte {
+	switch {
+	case toUser == "" || !e.reachesUser():
+	case e.Agent == copilot:
+		return append(encode(progress{"progress", toUser}), encode(r)...)
+	default:
+		r.SystemMessage = toUser
+	}
+	return encode(r)
 }
 
 // reachesUser reports whether the agent shows a hook's message to its user.
-func (e *Event) reachesUser() bool { return e.Agent != cursor && e.Agent != copilot }
+func (e *Event) reachesUser() bool { return e.Agent != cursor }

@@ -354,9 +354,7 @@ func (r *review) record() {
 		}
 	}
 	for _, skip := range r.now.Skipped {
-		if skip.Kind == api.Failed {
-			r.noteOnce(failedNote(&skip))
-		}
+		r.warnOf(&skip)
 	}
 }
 

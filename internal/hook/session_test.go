@@ -314,7 +314,7 @@ var scenarios = map[string]func(a *agent){
 		a.hears(a.edit("till/till.go", "package till", "package till // edited"), "price.go:6 errcheck")
 	},
 	"a bad config is told once, and what it hid afterwards": func(a *agent) {
-		a.says(a.begin().edit(".golangci.yml", "linters:", "linters: ["), "hotlint cannot check", ".golangci.yml")
+		a.says(a.begin().warnedAtEdit(".golangci.yml", "linters:", "linters: ["), "hotlint cannot check", ".golangci.yml")
 		a.hears(a.edit("price.go", "// price", "save()"))
 		a.hears(a.finish(true))
 		a.hears(a.edit(".golangci.yml", "linters: [", "linters:"))
@@ -322,11 +322,11 @@ var scenarios = map[string]func(a *agent){
 	},
 	"a missing go is told once": func(a *agent) {
 		a.environ = append(a.environ, "HOTLINT_DAEMON=0", "PATH="+a.t.TempDir())
-		a.says(a.edit("price.go", "// price", "save()"), "hotlint cannot check", "go")
+		a.says(a.warnedAtEdit("price.go", "// price", "save()"), "hotlint cannot check", "go")
 		a.hears(a.edit("till/till.go", "package till", "package till // edited"))
 	},
 	"a broken go.mod": func(a *agent) {
-		a.says(a.begin().edit("go.mod", "go 1.24", "go 1.24\nrequire ("), "go.mod")
+		a.says(a.begin().warnedAtEdit("go.mod", "go 1.24", "go 1.24\nrequire ("), "go.mod")
 	},
 	"a relative config is found from a subdirectory": func(a *agent) {
 		a.write("ci/lint.yml", "", "version: \"2\"\nlinters: {default: none, enable: [godox]}\n")

@@ -22,7 +22,7 @@ type state struct {
 	Gone []mark
 	// Reviewed identifies the edited texts that the ledger was last settled for.
 	Reviewed string
-	// Said lists the notes that are not to be repeated.
+	// Said lists the notes and warnings that are not to be repeated.
 	Said []string
 }
 

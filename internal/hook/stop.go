@@ -39,13 +39,16 @@ func (t *turn) stop(ctx context.Context) (text string, hold bool) {
 	var m message
 	r := t.newSweep(base)
 	if err := r.run(ctx, false); err != nil {
-		t.noteOnce(cannotCheck(err.Error()))
+		t.cannotCheck(err.Error())
 	} else {
 		m = r.close()
 		r.record()
 		t.endTurn(ctx, r)
 	}
 	hold = len(m.fresh)+len(m.left) > 0
+	if len(t.warnings) > 0 && !t.event.reachesUser() && !t.event.Continued {
+		hold = true // only the model can tell the user, and there may be no further edit
+	}
 	if !hold && !t.event.reachesUser() {
 		t.Said = said // they are kept for the next edit
 	}

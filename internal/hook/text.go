@@ -32,14 +32,8 @@ type message struct {
 	guessed []api.Finding // perhaps somebody else's
 }
 
-func cannotCheck(reason string) string { return "hotlint cannot check this code: " + reason }
-
-func failedNote(skip *api.Skip) string {
-	if len(skip.Linters) == 0 {
-		return cannotCheck(skip.Reason)
-	}
-	return fmt.Sprintf("hotlint could not run %s: %s", strings.Join(skip.Linters, ", "), skip.Reason)
-}
+// moreInCheck ends a list that was cut.
+const moreInCheck = "and %d more; `hotlint check` lists them.\n"
 
 // page is a text that stays under maxText.
 type page struct{ strings.Builder }
@@ -68,17 +62,20 @@ func (p *page) list(heading string, findings []api.Finding, line func(api.Findin
 	fmt.Fprintf(p, heading+"\n", report.Count(len(findings), "finding"))
 	for i, f := range findings {
 		if !p.line(line(f)) {
-			fmt.Fprintf(p, "and %d more; `hotlint check` lists them.\n", len(findings)-i)
+			fmt.Fprintf(p, moreInCheck, len(findings)-i)
 			return
 		}
 	}
 }
 
-// compose writes a message and the turn's notes as text.
+// compose writes a message and the turn's warnings and notes as text.
 func (t *turn) compose(m message) string {
 	dir := t.event.Dir
 	var p page
-	for _, note := range t.notes[:min(len(t.notes), 4)] {
+	if warning := t.warningText(); warning != "" {
+		p.block(warning + "\n")
+	}
+	for _, note := range t.notes {
 		p.line(report.Shorten(dir, note))
 	}
 	p.changes(m.fixed, dir)

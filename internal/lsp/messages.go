@@ -2,6 +2,7 @@ package lsp
 
 import (
 	"maps"
+	"strings"
 
 	"go.lsp.dev/protocol"
 
@@ -28,7 +29,9 @@ func remarks(result *api.Result, root string) []message {
 	r := report.Page(result, root, nil)
 	for _, skip := range r.Skipped {
 		switch skip.Kind {
-		case api.Unavailable, api.Failed:
+		case api.Unavailable: // in the same words for every module that enables it
+			messages = append(messages, message{protocol.MessageTypeWarning, strings.Join(skip.Linters, ", ") + " is not run: " + skip.Reason})
+		case api.Failed:
 			messages = append(messages, message{protocol.MessageTypeWarning, skip.String()})
 		case api.Excluded:
 			messages = append(messages, message{protocol.MessageTypeInfo, skip.String()})

@@ -166,6 +166,37 @@ func TestBrokenConfig(t *testing.T) {
 	}
 }
 
+func TestUserIsToldOnceWhatGoesUnchecked(t *testing.T) {
+	t.Parallel()
+	dir := module(t, "[errcheck, errchek]", `-- a.go --
+package m
+-- inner/go.mod --
+module example.com/inner
+
+go 1.24
+-- inner/b.go --
+package m
+-- future/go.mod --
+module example.com/future
+
+go 1.99
+-- future/c.go --
+package m
+-- future/sub/d.go --
+package m
+`)
+	e := startEditor(t, dir, nil, "--compile-errors=false")
+	for _, name := range []string{"a.go", "inner/b.go", "future/c.go", "future/sub/d.go"} {
+		e.open(name)
+		e.expect(name)
+		e.replace(name, "package m", "package m // edited") // its check follows what the first had to tell
+		e.expect(name)
+	}
+	if shown := e.shown(); len(shown) != 2 || !strings.Contains(shown[0], "errchek is not run") || !strings.Contains(shown[1], "1.99") {
+		t.Errorf("the messages are %q, want one about the linter and one about Go", shown)
+	}
+}
+
 func TestGoModIsCheckedAsSaved(t *testing.T) {
 	t.Parallel()
 	e := startEditor(t, module(t, "[gomoddirectives]", "-- a.go --\npackage m\n"), nil)
