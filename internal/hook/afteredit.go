@@ -40,6 +40,7 @@ func (t *turn) afterEdit(ctx context.Context) string {
 	}
 	text.fresh = r.take(told, func(e *entry) bool { return e.Status == owed && !e.Guess })
 	text.guessed = r.take(told, func(e *entry) bool { return e.Status == owed })
+	text.fromFix = r.take(closed, func(e *entry) bool { return e.Status == fromFix })
 	r.record()
 
 	if t.anyLate() && !wasLate {

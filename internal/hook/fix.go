@@ -8,6 +8,7 @@ import (
 	"github.com/hotlint/hotlint/internal/runtime/api"
 	"github.com/hotlint/hotlint/internal/runtime/fix"
 	"github.com/hotlint/hotlint/internal/runtime/fix/write"
+	"github.com/hotlint/hotlint/internal/source"
 )
 
 // fix formats the edited files and applies the safe fixes of their new
@@ -38,8 +39,13 @@ func (r *review) fix(ctx context.Context) ([]fix.Change, error) {
 	if len(outcome.Changes) == 0 {
 		return nil, nil
 	}
+	if len(r.unfixedTexts()) == 0 {
+		r.unfixed = r.now // which spares an inspection
+	}
 	for _, change := range outcome.Changes {
-		r.Files[change.Path].Latest = r.keep(readText(change.Path))
+		file := r.Files[change.Path]
+		file.Latest = r.keep(readText(change.Path))
+		file.Fixes = append(file.Fixes, madeFix{Old: r.keep(source.Normalize(change.Old)), New: r.keep(source.Normalize(change.New))})
 	}
 	return outcome.Changes, r.run(ctx, true)
 }

@@ -77,6 +77,8 @@ type review struct {
 	// before and beforeSure are the findings with all changes undone, and with
 	// those undone that are surely the agent's. Both are nil until needed.
 	before, beforeSure *api.Result
+	// unfixed holds the findings with the hook's own fixes undone, or is nil.
+	unfixed *api.Result
 
 	// now is the latest inspection, and entries[i] the ledger's line for its
 	// finding i. They join the ledger with record.
@@ -127,10 +129,10 @@ func (r *review) run(ctx context.Context, current bool) error {
 			return err
 		}
 	}
-	if r.before != nil {
-		r.blame()
+	if r.before == nil {
+		return nil
 	}
-	return nil
+	return r.acquit(ctx, r.blame())
 }
 
 func (r *review) inspectBaseline(ctx context.Context) (err error) {
@@ -187,12 +189,17 @@ func (r *review) match(now *api.Result) (unseen bool) {
 	return unseen
 }
 
-// blame makes the agent's each old entry that the baseline lacks.
-func (r *review) blame() {
+func (r *review) marks() []mark {
 	found := make([]mark, len(r.entries))
 	for i, e := range r.entries {
 		found[i] = e.Mark
 	}
+	return found
+}
+
+// blame makes the agent's each old entry that the baseline lacks, and returns their indexes.
+func (r *review) blame() []int {
+	found := r.marks()
 	brought := r.brought(found, r.base, r.before)
 	surely := brought
 	if r.beforeSure != r.before {
@@ -220,6 +227,7 @@ func (r *review) blame() {
 			r.entries[i].Status = waiting
 		}
 	}
+	return slices.DeleteFunc(fresh, func(i int) bool { return r.entries[i].Status == old })
 }
 
 func isUnusedDeclaration(f *api.Finding) bool {
@@ -303,7 +311,7 @@ func covers(skip *api.Skip, path string) bool {
 // pending returns what the budget ran out on, now or in the baseline.
 func (r *review) pending() []api.Skip {
 	var skips []api.Skip
-	for _, result := range []*api.Result{r.now, r.before, r.beforeSure} {
+	for _, result := range []*api.Result{r.now, r.before, r.beforeSure, r.unfixed} {
 		if result != nil {
 			skips = append(skips, result.Skipped...)
 		}
@@ -349,7 +357,7 @@ func (r *review) record() {
 	for path := range r.base {
 		if file := r.Files[path]; file != nil {
 			if file.Late = r.late(path); r.settled(path) {
-				file.Unsettled = nil
+				file.settle()
 			}
 		}
 	}

@@ -365,7 +365,10 @@ func (a *agent) branch(name, file, old, text string) {
 	a.git("checkout", "-q", "-")
 }
 
-func TestSessions(t *testing.T) {
+func TestSessions(t *testing.T) { playAll(t, scenarios) }
+
+func playAll(t *testing.T, scenarios map[string]func(*agent)) {
+	t.Helper()
 	environ := testenv.Env(t)
 	for name, play := range scenarios {
 		t.Run(name, func(t *testing.T) {

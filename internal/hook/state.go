@@ -37,6 +37,24 @@ type editedFile struct {
 	Unsettled *version
 	// Late is set when the budget ran out: the next event takes the file up again.
 	Late bool
+	// Fixes are those that the hook has made since the last sweep, in order.
+	Fixes []madeFix
+}
+
+// madeFix is a file's text before and after the hook fixed it.
+type madeFix struct {
+	Old, New textID
+	// Settled is set once it has been checked in full. From then on it is part of
+	// each edit's baseline, though not of the sweep's.
+	Settled bool
+}
+
+// settle notes that nothing in the file's history waits for the next edit's check.
+func (f *editedFile) settle() {
+	f.Unsettled = nil
+	for i := range f.Fixes {
+		f.Fixes[i].Settled = true
+	}
 }
 
 // version is a file's text at some earlier time.
@@ -54,7 +72,8 @@ const (
 	waiting               // unused code, to be told at stop
 	owed                  // to be told at the next chance
 	told                  // told after an edit
-	closed                // told at a stop, and never again
+	closed                // never to be told, or not again
+	fromFix               // brought about by a fix of the hook's, and to be told as that
 )
 
 // entry is a finding in the ledger.
@@ -76,6 +95,9 @@ func (s *state) texts() map[textID]bool {
 	}
 	for _, file := range s.Files {
 		used[file.Latest] = true
+		for _, made := range file.Fixes {
+			used[made.Old], used[made.New] = true, true
+		}
 		for _, v := range []*version{file.Unswept, file.Unsettled} {
 			if v != nil {
 				used[v.Text] = true

@@ -79,6 +79,7 @@ func (r *review) close() (m message) {
 	m.fresh = r.take(closed, func(e *entry) bool { return untold(e) && !e.Guess })
 	m.left = r.take(closed, func(e *entry) bool { return e.Status == told && !e.Guess })
 	m.guessed = r.take(closed, untold)
+	m.fromFix = r.take(closed, func(e *entry) bool { return e.Status == fromFix })
 	r.take(closed, func(e *entry) bool { return e.Status == told })
 	return m
 }
@@ -99,7 +100,7 @@ func (t *turn) endTurn(ctx context.Context, r *review) {
 		}
 	} else {
 		for _, file := range t.Files {
-			file.Unswept = nil
+			file.Unswept, file.Fixes = nil, nil
 		}
 	}
 	t.begin(ctx)

@@ -30,6 +30,7 @@ type message struct {
 	fresh   []api.Finding // the agent's, and not told before
 	left    []api.Finding // told before, and still there
 	guessed []api.Finding // perhaps somebody else's
+	fromFix []api.Finding // brought about by the hook's fixes
 }
 
 // moreInCheck ends a list that was cut.
@@ -99,6 +100,7 @@ func (t *turn) compose(m message) string {
 		return fmt.Sprintf("%s (%s)", report.Place(dir, f.Path, f.At), f.Linter)
 	})
 	p.list("hotlint: %s in uncommitted changes that may be somebody else's:", m.guessed, whole)
+	p.list("hotlint: %s brought about by hotlint's fixes, not by you:", m.fromFix, whole)
 	return strings.TrimSuffix(p.String(), "\n")
 }
 

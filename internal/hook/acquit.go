@@ -1,0 +1,104 @@
+package hook
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/hotlint/hotlint/internal/runtime/api"
+	"github.com/hotlint/hotlint/internal/source"
+)
+
+// The hook's own fixes lie between the baseline and the code, as the agent's
+// changes do. To tell the two apart, the code is inspected once more with only
+// the fixes undone.
+
+// unfixedTexts returns the files that the hook has fixed since the baseline, as
+// they would be without that.
+func (r *review) unfixedTexts() baseline {
+	unfixed := baseline{}
+	for path := range r.base {
+		if file := r.Files[path]; file != nil {
+			for _, made := range slices.Backward(file.Fixes) {
+				if !made.Settled || r.event.Kind == stop {
+					unfixed[path] = earlier{text: revert(r.text(made.Old), r.text(made.New), unfixed.text(path))}
+				}
+			}
+		}
+	}
+	return unfixed
+}
+
+// revert takes the change from one text to another out of a later text, as far
+// as the lines that it changed are still there.
+func revert(from, to, later []byte) []byte {
+	before, after, lines := source.Lines(from), source.Lines(to), source.Lines(later)
+	since := source.DiffLines(after, lines)
+	for _, h := range slices.Backward(source.DiffLines(after, before)) {
+		shift, intact := 0, true
+		for _, other := range since {
+			if other.End <= h.Start {
+				shift = other.ReplEnd - other.End
+			} else if other.Start < h.End {
+				intact = false
+			}
+		}
+		if intact {
+			lines = slices.Replace(lines, h.Start+shift, h.End+shift, before[h.ReplStart:h.ReplEnd]...)
+		}
+	}
+	return []byte(strings.Join(lines, ""))
+}
+
+// acquit takes back the blame for those of some entries that the hook's fixes
+// brought about, or made look new.
+func (r *review) acquit(ctx context.Context, blamed []int) (err error) {
+	texts := r.unfixedTexts()
+	if len(blamed) == 0 || len(texts) == 0 {
+		return nil
+	}
+	if r.unfixed == nil {
+		if r.unfixed, err = r.findings(ctx, texts); err != nil {
+			return err
+		}
+	}
+	unfixedMarks := marks(r.unfixed.Findings, texts.text)
+	origins := pair(r.marks(), unfixedMarks, inAnyFile)
+	r.pairRewritten(origins, texts)
+	inBaseline := pair(unfixedMarks, marks(r.before.Findings, r.base.text), inAnyFile)
+	fixWrote := texts.writtenLines()
+	for _, i := range blamed {
+		e, f := &r.entries[i], &r.now.Findings[i]
+		switch skip := missed(r.unfixed, f.Path, f.Linter); {
+		case skip == api.Pending: // the next event decides
+			e.Status = old
+		case origins[i] < 0 && (skip == "" || fixWrote(f)):
+			e.Status = fromFix
+		case origins[i] >= 0 && inBaseline[origins[i]] >= 0 && isGo(f.Path):
+			e.Status = closed
+		}
+	}
+	return nil
+}
+
+// pairRewritten gives an origin to each finding that lost its mark because a fix
+// rewrote its line: a finding with the same wording in the lines that were replaced.
+func (r *review) pairRewritten(origins []int, texts baseline) {
+	for path, unfixed := range texts {
+		hunks := source.DiffLines(source.Lines(unfixed.text), source.Lines(readText(path)))
+		for i := range origins {
+			f := &r.now.Findings[i]
+			k := slices.IndexFunc(hunks, func(h source.Hunk) bool { return h.ReplStart < f.At.Line && f.At.Line <= h.ReplEnd })
+			if f.Path != path || k < 0 {
+				continue
+			}
+			for j := 0; origins[i] < 0 && j < len(r.unfixed.Findings); j++ {
+				was := &r.unfixed.Findings[j]
+				if was.Path == path && hunks[k].Start < was.At.Line && was.At.Line <= hunks[k].End &&
+					was.Wording() == f.Wording() && !slices.Contains(origins, j) {
+					origins[i] = j
+				}
+			}
+		}
+	}
+}
