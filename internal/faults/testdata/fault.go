@@ -22,6 +22,9 @@ func init() {
 					for _, comment := range group.List {
 						if action, ok := strings.CutPrefix(comment.Text, prefix); ok {
 							misbehave(action)
+							if action == "listen" && triggered(pass) {
+								pass.Reportf(comment.Pos(), "another file has the trigger")
+							}
 						}
 					}
 				}
@@ -52,4 +55,16 @@ func misbehave(action string) {
 			time.Sleep(5 * time.Millisecond)
 		}
 	}
+}
+
+// triggered looks into other files' bodies, which an analyzer that is reused per file must not.
+func triggered(pass *analysis.Pass) bool {
+	for _, file := range pass.Files {
+		for _, group := range file.Comments {
+			if group.Text() == "trigger\n" {
+				return true
+			}
+		}
+	}
+	return false
 }
