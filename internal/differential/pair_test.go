@@ -2,7 +2,6 @@ package differential
 
 import (
 	"encoding/json"
-	"flag"
 	"os"
 	"path/filepath"
 	"slices"
@@ -11,8 +10,6 @@ import (
 
 	"github.com/hotlint/hotlint/internal/testenv"
 )
-
-var large = flag.Bool("large", false, "also run the long comparisons")
 
 const everyLinter = `version: "2"
 linters:
@@ -30,7 +27,7 @@ formatters:
   enable: [gci, gofmt, gofumpt, goimports, golines]
 `
 
-// pair checks one directory warm and cold.
+// pair checks one directory warm and cold. The warm side also verifies each shortcut by itself.
 type pair struct {
 	dir        string
 	warm, cold []string // environments
@@ -44,10 +41,10 @@ type pair struct {
 func newPair(t *testing.T, dir string, imports ...string) *pair {
 	t.Helper()
 	p := &pair{dir: dir, standard: map[string]bool{}}
-	p.warm = append(testenv.Env(t), "HOTLINT_DAEMON=1", "HOTLINT_CACHE="+filepath.Join(testenv.TempDir(t), "w"))
+	p.warm = append(testenv.Env(t), "HOTLINT_DAEMON=1", "HOTLINT_VERIFY=1", "HOTLINT_CACHE="+filepath.Join(testenv.TempDir(t), "w"))
 	t.Cleanup(func() { testenv.Run(t, dir, p.warm, "", "stop") })
 	state := testenv.TempDir(t)
-	p.cold, p.coldStore = append(slices.Clone(p.warm), "HOTLINT_DAEMON=0", "HOTLINT_CACHE="+state), filepath.Join(state, "store")
+	p.cold, p.coldStore = append(slices.Clone(p.warm), "HOTLINT_DAEMON=0", "HOTLINT_VERIFY=", "HOTLINT_CACHE="+state), filepath.Join(state, "store")
 
 	primer := "package primer\n"
 	for _, path := range imports {

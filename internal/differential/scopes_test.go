@@ -1,7 +1,6 @@
 package differential
 
 import (
-	"fmt"
 	"go/ast"
 	"go/parser"
 	"go/token"
@@ -22,8 +21,8 @@ import (
 func TestEachFileAloneOnRealModules(t *testing.T) {
 	for _, module := range []string{"github.com/spf13/cobra", "github.com/BurntSushi/toml", "pgregory.net/rapid", "github.com/modelcontextprotocol/go-sdk"} {
 		t.Run(path.Base(module), func(t *testing.T) {
-			if path.Base(module) != "cobra" && !*large {
-				t.Skip("needs -large")
+			if path.Base(module) != "cobra" {
+				testenv.NeedFull(t)
 			}
 			dir := testenv.CopyModule(t, module)
 			own, _ := filepath.Glob(filepath.Join(dir, ".golangci.*"))
@@ -32,43 +31,9 @@ func TestEachFileAloneOnRealModules(t *testing.T) {
 			}
 			// dupl takes seconds here, and always sees the whole package.
 			testenv.WriteFile(t, filepath.Join(dir, ".golangci.yml"), strings.Replace(everyLinter, "  default: all\n", "  default: all\n  disable: [dupl, gosec, revive]\n", 1))
-			editEachFileAlone(t, newPair(t, dir, "testing", "text/template", "os/exec"), map[bool]int{false: 8, true: 100}[*large])
+			editEachFileAlone(t, newPair(t, dir, "testing", "text/template", "os/exec"), map[bool]int{false: 8, true: 100}[testenv.Full()])
 		})
 	}
-}
-
-// TestEachFileAloneOnLinterTests deals the declarations of each of
-// golangci-lint's linter test files out to three files, so that what they need
-// from each other lies elsewhere.
-func TestEachFileAloneOnLinterTests(t *testing.T) {
-	if !*large {
-		t.Skip("needs -large")
-	}
-	inputs, err := filepath.Glob(filepath.Join(testenv.ModuleDir(t, "github.com/golangci/golangci-lint/v2"), "pkg/golinters/*/testdata/*.go"))
-	testenv.Check(t, err)
-	dir := testenv.Module(t, "-- go.mod --\nmodule example.com/m\n\ngo 1.26\n-- .golangci.yml --\n"+everyLinter)
-	for i, input := range inputs {
-		text := testenv.ReadFile(t, input)
-		file, err := parser.ParseFile(token.NewFileSet(), input, text, parser.ParseComments)
-		if err != nil || strings.Contains(text, `"C"`) || strings.Contains(text, `"github.com/`) {
-			continue
-		}
-		header, parts, done := "package p\n", [3]string{}, int(file.Name.End())-1
-		for j, decl := range file.Decls {
-			end := int(decl.End()) - 1
-			end += max(strings.IndexByte(text[end:], '\n'), 0)
-			if imports, ok := decl.(*ast.GenDecl); ok && imports.Tok == token.IMPORT {
-				header += text[done:end] // an unused import stops no linter
-			} else {
-				parts[j%len(parts)] += text[done:end]
-			}
-			done = end
-		}
-		for j, part := range parts {
-			testenv.WriteFile(t, filepath.Join(dir, fmt.Sprint("p", i), fmt.Sprint("f", j, ".go")), fmt.Sprintf("%s%s\n\nfunc _() {}\n", header, part))
-		}
-	}
-	editEachFileAlone(t, newPair(t, dir, "fmt"), 3)
 }
 
 // editEachFileAlone edits up to limit files in each directory.

@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"flag"
+	"fmt"
 	"os"
 	"path/filepath"
 	"testing"
@@ -29,16 +30,26 @@ func TestScripts(t *testing.T) {
 				Cmds:               commands(t),
 				UpdateScripts:      *update,
 				RequireUniqueNames: true,
-				Setup:              func(script *testscript.Env) error { return setUp(t, script) },
+				Setup:              func(script *testscript.Env) error { return setUp(t, area.Name(), script) },
 			})
 		})
 	}
 }
 
-func setUp(t *testing.T, script *testscript.Env) error {
+func setUp(t *testing.T, area string, script *testscript.Env) error {
 	environ, cleanUp := testenv.NewEnv(t)
 	script.Defer(cleanUp)
-	script.Vars = append(script.Vars, environ...)
+	script.Vars = append(append(script.Vars, environ...), "HOTLINT_VERIFY=1")
 	script.Values[snapshotKey{}] = new(tree)
-	return nil
+	if area != "warm" {
+		return nil
+	}
+	// These are about shortcuts, which findings from an earlier run's disk cache would spare.
+	script.Vars = append(script.Vars, "HOTLINT_DAEMON=1")
+	config := filepath.Join(script.WorkDir, ".golangci.yml")
+	text, err := os.ReadFile(config)
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(config, fmt.Appendf(text, "# %q\n", script.WorkDir), 0o666)
 }

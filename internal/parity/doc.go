@@ -2,9 +2,9 @@
 // golangci-lint's own linter test files and on real modules. All come from the
 // module cache.
 //
-//	go test ./internal/parity                       the test files, and cobra
-//	go test ./internal/parity -run Files/errcheck   one linter's test files
-//	go test ./internal/parity -large -timeout 0     also larger modules, and every linter
+//	go test ./internal/parity                             the test files, and cobra
+//	go test ./internal/parity -run Files/errcheck         one linter's test files
+//	HOTLINT_FULL=1 go test ./internal/parity -timeout 0   also larger modules, dealt packages and every linter
 //
 // golangci-lint's answers are kept outside the repository, by content.
 package parity

@@ -1,7 +1,6 @@
 package parity
 
 import (
-	"flag"
 	"path"
 	"path/filepath"
 	"slices"
@@ -9,8 +8,6 @@ import (
 
 	"github.com/hotlint/hotlint/internal/testenv"
 )
-
-var large = flag.Bool("large", false, "also compare on larger modules, and with every linter")
 
 const (
 	cobra = "github.com/spf13/cobra"
@@ -42,8 +39,8 @@ func TestModules(t *testing.T) {
 	}
 	for _, m := range modules {
 		t.Run(path.Base(m.module), func(t *testing.T) {
-			if m.module != cobra && !*large {
-				t.Skip("needs -large")
+			if m.module != cobra {
+				testenv.NeedFull(t)
 			}
 			dir, environ := testenv.CopyModule(t, m.module), testenv.Env(t)
 			testenv.WriteFile(t, filepath.Join(dir, m.dir, "planted.go"), "package "+m.pkg+"\n"+planted)
@@ -54,16 +51,21 @@ func TestModules(t *testing.T) {
 }
 
 const everyLinter = `version: "2"
-linters:
-  default: all
 formatters:
   enable: [gci, gofmt, gofumpt, goimports, golines, swaggo]
+linters:
+  default: all
+`
+
+// everyCheck goes after everyLinter.
+const everyCheck = `  settings:
+    govet: {enable-all: true}
+    staticcheck: {checks: [all]}
+    gocritic: {enable-all: true}
 `
 
 func TestEveryLinter(t *testing.T) {
-	if !*large {
-		t.Skip("needs -large")
-	}
+	testenv.NeedFull(t)
 	for _, module := range []string{cobra, goSDK, "github.com/BurntSushi/toml", "github.com/fsnotify/fsnotify", "pgregory.net/rapid"} {
 		t.Run(path.Base(module), func(t *testing.T) {
 			dir := testenv.CopyModule(t, module)
@@ -71,6 +73,14 @@ func TestEveryLinter(t *testing.T) {
 			compareModule(t, dir, testenv.Env(t), "--config=all.yml")
 		})
 	}
+}
+
+// TestDealt compares on packages whose findings cross files and packages.
+func TestDealt(t *testing.T) {
+	testenv.NeedFull(t)
+	dir := testenv.Dealt(t)
+	testenv.WriteFile(t, filepath.Join(dir, ".golangci.yml"), everyLinter+everyCheck)
+	compareModule(t, dir, testenv.Env(t))
 }
 
 func compareModule(t *testing.T, dir string, environ []string, args ...string) {

@@ -46,7 +46,7 @@ var goVariable = regexp.MustCompile(`^(GO[A-Z0-9]+|CGO_\w+|PKG_CONFIG\w*)$`)
 
 func affectsFindings(name string) bool {
 	switch name {
-	case "CC", "CXX", "CPATH", "SDKROOT", "HOME", "HOTLINT_LINTER_TIMEOUT":
+	case "CC", "CXX", "CPATH", "SDKROOT", "HOME", "HOTLINT_LINTER_TIMEOUT", "HOTLINT_VERIFY":
 		return true
 	case "GOBIN", "GOGC", "GOMAXPROCS", "GOMEMLIMIT", "GOTRACEBACK", "GOWORK":
 		return false

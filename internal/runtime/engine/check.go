@@ -142,15 +142,16 @@ func (c *check) run(ctx context.Context) error {
 	}, c.report)
 	c.mu.Lock()
 	defer c.mu.Unlock()
+	differences := map[error]bool{} // importers fail with their imports'
 	for outcome := range maps.Values(c.outcomes) {
 		if err := c.staleIfGone(outcome.Err); err != nil {
 			return err
 		}
 		if difference, ok := errors.AsType[*driver.Difference](outcome.Err); ok {
-			return difference
+			differences[difference] = true
 		}
 	}
-	return ctx.Err()
+	return cmp.Or(errors.Join(slices.Collect(maps.Keys(differences))...), ctx.Err())
 }
 
 func (c *check) report(p api.Progress) {

@@ -90,3 +90,17 @@ func returnsNoPointer(object types.Object) bool {
 	}
 	return true
 }
+
+// ReusedPerFile returns the linters whose findings may be kept while other files
+// change. govet's analyzers stand in its place, each as govet/NAME.
+func ReusedPerFile() (names []string) {
+	for name, r := range rows {
+		if r.scope != driver.Package {
+			names = append(names, name)
+		}
+	}
+	for name := range vetRows {
+		names = append(names, "govet/"+name)
+	}
+	return names
+}

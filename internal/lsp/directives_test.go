@@ -1,0 +1,42 @@
+package lsp
+
+import (
+	"testing"
+)
+
+// Two linters open other packages' files in search of directives.
+func TestUnsavedDirectivesInAnImport(t *testing.T) {
+	e := startEditor(t, module(t, "[exhaustruct_v5, bodyclose]", `
+-- a.go --
+package shop
+
+import "example.com/m/k"
+
+func New() k.Order {
+	return k.Order{ID: 1}
+}
+
+func Code() int {
+	return k.Fetch().StatusCode
+}
+-- k/k.go --
+package k
+
+import "net/http"
+
+type Order struct {
+	ID   int
+	Note string
+}
+
+func Fetch() *http.Response { return nil }
+`), nil)
+	e.open("a.go", "k/k.go")
+	e.eventually("a.go", "6:exhaustruct_v5", "10:bodyclose")
+	e.replace("k/k.go", "type Order", "//exhaustruct:ignore\ntype Order")
+	e.eventually("a.go", "10:bodyclose")
+	e.replace("k/k.go", "func Fetch", "//bodyclose:handled\nfunc Fetch")
+	e.eventually("a.go")
+	e.replace("k/k.go", "//exhaustruct:ignore\n", "")
+	e.eventually("a.go", "6:exhaustruct_v5")
+}
