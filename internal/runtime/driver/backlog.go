@@ -32,7 +32,7 @@ func (b *Backlog) add(d *Driver, n *node, res *result) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	b.chores = append(slices.DeleteFunc(b.chores, func(old *chore) bool {
-		return old.driver == d && old.unsaved == c.unsaved && old.node.pkg.ID == n.pkg.ID
+		return old.driver == d && old.unsaved == c.unsaved && old.node.pkg.ID == n.pkg.ID && old.node.pkg.Path == n.pkg.Path
 	}), c)
 }
 
