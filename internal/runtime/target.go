@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"go/version"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -13,6 +12,7 @@ import (
 
 	"github.com/hotlint/hotlint/internal/env"
 	"github.com/hotlint/hotlint/internal/runtime/api"
+	"github.com/hotlint/hotlint/internal/runtime/release"
 	"github.com/hotlint/hotlint/internal/runtime/stamp"
 )
 
@@ -56,7 +56,7 @@ func affectsFindings(name string) bool {
 
 // targetOf returns the worker for a directory, or why there can be none.
 func (v *view) targetOf(dir string, s scope, storeDir string) (*target, error) {
-	if err := checkGoVersion(v.moduleOf(s).goVersion); err != nil {
+	if err := release.Check("go.mod asks for", v.moduleOf(s).goVersion); err != nil {
 		return nil, err
 	}
 	toolchain, err := identifyToolchain(v.options.Env)
@@ -98,17 +98,6 @@ func rootsBeyond(dir string, roots []string) (beyond []string) {
 	}
 	return beyond
 }
-
-// checkGoVersion refuses a language that the linked type checker does not know.
-func checkGoVersion(wanted string) error {
-	built := goRelease.FindString(goruntime.Version())
-	if wanted == "" || version.Compare(version.Lang("go"+wanted), version.Lang(built)) <= 0 {
-		return nil
-	}
-	return fmt.Errorf("go.mod asks for Go %s, but hotlint was built with %s; rebuild hotlint with Go %[1]s or later", wanted, built)
-}
-
-var goRelease = regexp.MustCompile(`go1[.\d]+`)
 
 // identifyToolchain finds the go command on the caller's PATH, which is not this process's.
 func identifyToolchain(environ []string) (string, error) {

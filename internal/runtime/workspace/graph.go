@@ -67,6 +67,9 @@ type Directory struct {
 
 // Load returns the packages of directories, with all their dependencies.
 func (s *Snapshot) Load(ctx context.Context, dirs []string) ([]Directory, error) {
+	if err := s.w.Go.refusal(); err != nil {
+		return nil, err
+	}
 	s.scan(dirs)
 	var paths []string
 	for _, dir := range dirs {

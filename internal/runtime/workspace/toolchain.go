@@ -16,6 +16,8 @@ import (
 	"sync"
 
 	"golang.org/x/mod/modfile"
+
+	"github.com/hotlint/hotlint/internal/runtime/release"
 )
 
 // Toolchain runs the go command for one directory.
@@ -59,6 +61,12 @@ func NewToolchain(ctx context.Context, dir, scratch string) (*Toolchain, error) 
 	t.target = sync.OnceValues(func() (build.Context, error) { return t.context(ctx) })
 	go t.target() //nolint:errcheck // Open reads it; meanwhile the config loads
 	return t, nil
+}
+
+// refusal says why no package can be loaded with this go command, if none can.
+// Formatting and the catalogue do not depend on it.
+func (t *Toolchain) refusal() error {
+	return release.Check("the go command for this module is", t.Env.GOVERSION)
 }
 
 // useCopyOfWorkFile keeps go.work.sum as it is: even with -mod=readonly, the go
