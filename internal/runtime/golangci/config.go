@@ -3,11 +3,9 @@ package golangci
 import (
 	"errors"
 	"fmt"
-	"go/version"
 	"path/filepath"
 	"reflect"
 	"regexp"
-	"runtime"
 	"strings"
 
 	"github.com/golangci/golangci-lint/v2/pkg/config"
@@ -17,10 +15,11 @@ import (
 	"golang.org/x/mod/modfile"
 
 	"github.com/hotlint/hotlint/internal/env"
+	"github.com/hotlint/hotlint/internal/runtime/release"
 	"github.com/hotlint/hotlint/internal/source"
 )
 
-var errGoTooNew = errors.New("rebuild hotlint with the newer Go")
+var errGoTooNew = errors.New("the module needs a newer Go")
 
 // decode turns the document into a Config, with golangci-lint's loader. The
 // loader is given values and no file, so it neither searches nor exits.
@@ -42,8 +41,8 @@ func (s *Setup) decode() (*config.Config, error) {
 	}
 	loader := config.NewLintersLoader(Log{}, v, pflag.NewFlagSet("", pflag.ContinueOnError), config.LoaderOptions{NoConfig: true}, cfg, nil)
 	if err := loader.Load(config.LoadOptions{CheckDeprecation: true}); err != nil {
-		if version.Compare(version.Lang("go"+cfg.Run.Go), version.Lang(runtime.Version())) > 0 {
-			return nil, fmt.Errorf("the module needs Go %s and hotlint was built with %s; %w", cfg.Run.Go, runtime.Version(), errGoTooNew)
+		if tooNew := release.Check("it asks for", cfg.Run.Go); tooNew != nil {
+			return nil, fmt.Errorf("%w: %w", errGoTooNew, tooNew)
 		}
 		if cfg.Run.RelativePathMode == fsutils.RelativePathModeGitRoot && strings.HasPrefix(err.Error(), "get base path") {
 			return nil, fmt.Errorf("run.relative-path-mode is gitroot, but git finds no repository at %s", s.spec.Dir)
