@@ -10,15 +10,16 @@ import (
 
 	"github.com/hotlint/hotlint/internal/env"
 	"github.com/hotlint/hotlint/internal/runtime/api"
+	"github.com/hotlint/hotlint/internal/runtime/stamp"
 	"github.com/hotlint/hotlint/internal/source"
 )
 
 // layout reads what decides which module and config a directory belongs to.
 // Each answer is as fresh as the disk, at the price of one stat.
 type layout struct {
-	listings   statCache[*listing]
-	modules    statCache[*module]
-	workspaces statCache[[]string]
+	listings   stamp.Cache[*listing]
+	modules    stamp.Cache[*module]
+	workspaces stamp.Cache[[]string]
 }
 
 // listing is what matters of a directory's entries, by name.
@@ -29,7 +30,7 @@ type listing struct {
 }
 
 func (l *layout) listing(dir string) (*listing, error) {
-	return l.listings.get(dir, func(dir string) (*listing, error) {
+	return l.listings.Get(dir, func(dir string) (*listing, error) {
 		entries, err := os.ReadDir(dir)
 		found := &listing{}
 		for _, entry := range entries {
@@ -60,7 +61,7 @@ type module struct {
 
 // module never fails: the go command explains a broken go.mod better, in the worker.
 func (l *layout) module(root string) *module {
-	found, err := l.modules.get(filepath.Join(root, "go.mod"), func(path string) (*module, error) {
+	found, err := l.modules.Get(filepath.Join(root, "go.mod"), func(path string) (*module, error) {
 		text, err := source.ReadFile(path)
 		if err != nil {
 			return nil, err
@@ -96,7 +97,7 @@ func (m *module) ignores(relative string) bool {
 
 // members returns the roots of the modules that a go.work file uses.
 func (l *layout) members(goWork string) ([]string, error) {
-	return l.workspaces.get(goWork, func(path string) ([]string, error) {
+	return l.workspaces.Get(goWork, func(path string) ([]string, error) {
 		text, err := source.ReadFile(path)
 		if err != nil {
 			return nil, err

@@ -1,27 +1,24 @@
-package runtime
+package stamp
 
-import (
-	"sync"
+import "sync"
 
-	"github.com/hotlint/hotlint/internal/runtime/stamp"
-)
-
-// maxCached bounds a statCache in a daemon that sees worktrees come and go.
+// maxCached bounds a Cache in a daemon that sees worktrees come and go.
 const maxCached = 200_000
 
-// statCache remembers what was read from files or directories until they change.
-type statCache[T any] struct {
+// Cache remembers what was read from files or directories until they change.
+type Cache[T any] struct {
 	mu      sync.Mutex
 	entries map[string]stamped[T]
 }
 
 type stamped[T any] struct {
-	stamp stamp.Stamp
+	stamp Stamp
 	value T
 }
 
-func (c *statCache[T]) get(path string, read func(path string) (T, error)) (value T, err error) {
-	now, err := stamp.Path(path)
+// Get returns what read makes of the file at path as it is now.
+func (c *Cache[T]) Get(path string, read func(path string) (T, error)) (value T, err error) {
+	now, err := Path(path)
 	if err != nil {
 		return value, err
 	}
