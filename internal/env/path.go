@@ -10,8 +10,8 @@ import (
 const maxLinks = 40
 
 // Resolve makes path absolute, taking a relative one from dir, and resolves its
-// symbolic links. Neither the file nor its directories need exist: a dangling
-// link resolves to where a write through it would land.
+// symbolic links and its case. Neither the file nor its directories need exist:
+// a dangling link resolves to where a write through it would land.
 func Resolve(dir, path string) string {
 	links := maxLinks
 	return resolve(join(dir, path), &links)
@@ -19,7 +19,7 @@ func Resolve(dir, path string) string {
 
 func resolve(path string, links *int) string {
 	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		return resolved
+		return diskSpeller.respell(resolved)
 	}
 	parent, name := filepath.Split(strings.TrimRight(filepath.FromSlash(path), string(filepath.Separator)))
 	if name == "" {
