@@ -6,12 +6,14 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/hotlint/hotlint/internal/env"
 	"github.com/hotlint/hotlint/internal/testenv"
 )
 
@@ -34,6 +36,41 @@ func TestDaemonKilledInMidRequest(t *testing.T) {
 	gate.open()
 	u.expect(check.wait(), 1, "open.go:3:19 errcheck")
 	u.awaitEnd(worker)
+}
+
+func TestNextWorkerRemovesWhatKilledOnesLeft(t *testing.T) {
+	for _, daemon := range []string{"HOTLINT_DAEMON=1", "HOTLINT_DAEMON=0"} {
+		t.Run(daemon, func(t *testing.T) {
+			u := newUser(t).with(daemon)
+			scratch := func() []string {
+				dirs, _ := filepath.Glob(env.Getenv(u.environ, "TMPDIR") + "/hotlint-worker-*")
+				return dirs
+			}
+			bystander := u.withState(t.TempDir()).with("HOTLINT_DAEMON=1")
+			bystander.expect(bystander.check(), 1, shopFinding)
+			inUse := scratch()
+
+			inspect, server := u.serve()
+			inspect()
+			// Stopped first, so that none sees another end and tidies up.
+			tree := append(u.logged("daemon|worker"), server)
+			slices.Reverse(tree[:len(tree)-1]) // children first
+			for _, signal := range []syscall.Signal{syscall.SIGSTOP, syscall.SIGKILL} {
+				for _, pid := range tree {
+					u.signal(pid, signal)
+				}
+			}
+			u.awaitEnd(tree...)
+			if left := scratch(); len(left) != 2 {
+				t.Fatalf("want the bystander's directory and a left-over, got %s", left)
+			}
+
+			u.expect(u.with("HOTLINT_DAEMON=0").check(), 1, shopFinding)
+			if left := scratch(); !slices.Equal(left, inUse) {
+				t.Errorf("got %s, want only %s", left, inUse)
+			}
+		})
+	}
 }
 
 func TestDaemonStoppedInMidRequest(t *testing.T) {
@@ -153,8 +190,9 @@ func TestCheckLeavesItsInputToTheNextCommand(t *testing.T) {
 	}
 }
 
-// serve starts a long-lived client, and returns a function that has it inspect the module.
-func (u *user) serve() (inspect func()) {
+// serve starts a long-lived client, and returns a function that has it inspect
+// the module, and its process ID.
+func (u *user) serve() (inspect func(), pid int) {
 	cmd := exec.Command(u.binary, "mcp")
 	cmd.Dir, cmd.Env = u.dir, u.environ
 	session, err := mcp.NewClient(&mcp.Implementation{Name: "test"}, nil).Connect(u.Context(), &mcp.CommandTransport{Command: cmd}, nil)
@@ -167,13 +205,13 @@ func (u *user) serve() (inspect func()) {
 		if text := result.Content[0].(*mcp.TextContent).Text; !strings.Contains(text, "shop.go:6:6") {
 			u.Fatalf("inspect said %s", text)
 		}
-	}
+	}, cmd.Process.Pid
 }
 
 func TestIdleDaemonEndsAndItsClientFindsAnother(t *testing.T) {
 	u := newUser(t).with("HOTLINT_IDLE=1s", "HOTLINT_DAEMON=1")
 	t.Parallel() // it mostly waits
-	inspect := u.serve()
+	inspect, _ := u.serve()
 	inspect()
 	u.awaitEnd(u.logged("daemon|worker")...)
 	if sockets, _ := filepath.Glob(u.state() + "/run/*.sock"); len(sockets) > 0 {
@@ -191,7 +229,7 @@ func TestUpgradeWhileADaemonRuns(t *testing.T) {
 	}
 	install()
 	u.binary = installed
-	inspect := u.serve()
+	inspect, _ := u.serve()
 	inspect()
 	old := u.logged("daemon|worker")
 

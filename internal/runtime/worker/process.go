@@ -46,16 +46,14 @@ func Start(spec api.Spec, environ []string, goWork string, log io.Writer) (*Proc
 	if err != nil {
 		return nil, err
 	}
-	scratch, err := os.MkdirTemp(cmp.Or(env.Getenv(environ, "TMPDIR"), os.TempDir()), "hotlint-worker-")
-	if err == nil {
-		spec.ScratchDir, err = filepath.EvalSymlinks(scratch)
-	}
+	scratch, removeScratch, err := newScratch(cmp.Or(env.Getenv(environ, "TMPDIR"), os.TempDir()))
 	if err != nil {
 		return nil, fmt.Errorf("%w; set TMPDIR to a directory that you can write to", err)
 	}
+	spec.ScratchDir = scratch
 	child, err := spawn.StartOrTakeSpare(spec.Dir, (&exec.Cmd{Env: environ}).Environ()) // which keeps each name's last value
 	if err != nil {
-		os.RemoveAll(scratch)
+		removeScratch()
 		return nil, fmt.Errorf("cannot start a worker: %w; if hotlint was moved or removed, start it again", err)
 	}
 	p := &Process{
@@ -65,7 +63,7 @@ func Start(spec api.Spec, environ []string, goWork string, log io.Writer) (*Proc
 		opened: make(chan struct{}),
 		exited: make(chan struct{}),
 	}
-	go p.reap()
+	go p.reap(removeScratch)
 	go func() {
 		// With a TMPDIR of its own, nothing that it or its go commands leave outlives it.
 		variables := map[string]string{"GOWORK": goWork, "PWD": spec.Dir, "TMPDIR": spec.ScratchDir}
@@ -76,7 +74,7 @@ func Start(spec api.Spec, environ []string, goWork string, log io.Writer) (*Proc
 }
 
 // reap waits for the process, and kills it if it lingers after its stream has ended.
-func (p *Process) reap() {
+func (p *Process) reap(removeScratch func()) {
 	go func() {
 		<-p.client.Lost()
 		select {
@@ -87,12 +85,13 @@ func (p *Process) reap() {
 	}()
 	var copying sync.WaitGroup
 	copying.Go(func() { _, _ = io.Copy(p.output, p.child.Output) })
+	removeLeftovers(filepath.Dir(p.spec.ScratchDir)) // while the worker starts
 	p.state, _ = p.child.Wait()
 	p.child.KillGroup()
 	_ = p.child.Output.SetDeadline(time.Now().Add(time.Second)) // a child that left the group may hold it open
 	copying.Wait()
 	p.child.Output.Close()
-	os.RemoveAll(p.spec.ScratchDir)
+	removeScratch()
 	close(p.exited)
 }
 
