@@ -1,6 +1,7 @@
 package runtime
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -14,6 +15,8 @@ import (
 )
 
 const noModuleNotice = "there is no go.mod, so the Go files of each directory were taken as one package"
+
+const draftReason = "go.mod is checked only as saved, since the go command and the linters read it themselves; save it to have it checked"
 
 // plan is an inspection, divided among workers.
 type plan struct {
@@ -57,6 +60,9 @@ func newPlan(l *layout, req *api.InspectRequest, storeDir string) *plan {
 	}
 	for _, s := range p.shares {
 		s.job.Dirs = union(s.job.Dirs)
+		if goMod := filepath.Join(s.root, "go.mod"); p.isDraft(goMod) {
+			p.skip(goMod, api.Failed, draftReason)
+		}
 	}
 	return p
 }
@@ -74,6 +80,8 @@ func (p *plan) add(path string) {
 		p.unreadable(path, err)
 	case name != "go.mod" && filepath.Ext(name) != ".go" || !unsaved && !info.Mode().IsRegular():
 		p.skip(path, api.Failed, "it is not a Go file; name a .go file, a go.mod or a directory")
+	case name == "go.mod" && p.isDraft(path):
+		p.skip(path, api.Failed, draftReason)
 	case isHidden(name):
 		p.skip(path, api.Excluded, `the go command ignores files whose names begin with "_" or "."; rename it`)
 	case !unsaved && info.Size() > source.MaxSize:
@@ -84,6 +92,16 @@ func (p *plan) add(path string) {
 		s.job.Files = append(s.job.Files, path)
 		p.parts[path] = []part{{path, s}}
 	}
+}
+
+// isDraft reports whether the call has a text for a file that the disk has not.
+func (p *plan) isDraft(path string) bool {
+	text, unsaved := p.req.Query.Overlay.Files[path]
+	if !unsaved {
+		return false
+	}
+	saved, err := source.ReadFile(path)
+	return err != nil || !bytes.Equal(source.Normalize(text), source.Normalize(saved))
 }
 
 func (p *plan) addDir(path string) {
