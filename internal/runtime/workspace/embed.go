@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -20,21 +21,21 @@ type Embed struct {
 	Files []string
 }
 
-func (p *Package) resolveEmbeds(selected *build.Package) {
-	root := os.DirFS(p.Dir)
+func (w *Workspace) resolveEmbeds(p *Package, selected *build.Package) {
 	for _, pattern := range slices.Compact(slices.Sorted(slices.Values(
 		slices.Concat(selected.EmbedPatterns, selected.TestEmbedPatterns, selected.XTestEmbedPatterns)))) {
-		if files, err := embedded(root, pattern); err != nil {
-			p.addProblems(fmt.Sprintf("pattern %s: %v", pattern, err), pattern,
-				selected.EmbedPatternPos, selected.TestEmbedPatternPos, selected.XTestEmbedPatternPos)
+		if files, err := w.embedded(p.Dir, pattern); err != nil {
+			p.Problems = append(p.Problems, p.problemsAt(fmt.Sprintf("pattern %s: %v", pattern, err), pattern,
+				selected.EmbedPatternPos, selected.TestEmbedPatternPos, selected.XTestEmbedPatternPos)...)
 		} else {
 			p.Embeds = append(p.Embeds, Embed{pattern, files[:min(len(files), 2)]})
 		}
 	}
 }
 
-// embedded returns a pattern's files, but at most two from each directory that it matches.
-func embedded(root fs.FS, pattern string) ([]string, error) {
+// embedded returns a pattern's files, but only the first few of each directory.
+func (w *Workspace) embedded(dir, pattern string) ([]string, error) {
+	root := os.DirFS(dir)
 	glob, all := strings.CutPrefix(pattern, "all:")
 	matches, err := fs.Glob(root, glob)
 	if err != nil || glob == "." || !fs.ValidPath(glob) {
@@ -49,13 +50,20 @@ func embedded(root fs.FS, pattern string) ([]string, error) {
 		if err != nil {
 			return nil, err
 		}
-		kind, found := "file", []string{match}
+		kind := "file"
 		if info.IsDir() {
-			kind, found = "directory", firstEmbeddable(root, match, all)
+			kind = "directory"
 		}
-		switch obstacle := embedObstacle(root, match, info.IsDir()); {
-		case obstacle != "":
+		if obstacle := embedObstacle(root, match, info.IsDir()); obstacle != "" {
 			return nil, fmt.Errorf("cannot embed %s %s: %s", kind, match, obstacle)
+		}
+		found := []string{match}
+		if info.IsDir() {
+			if found, err = w.embeddedBelow(dir, match, all); err != nil {
+				return nil, err
+			}
+		}
+		switch {
 		case !info.IsDir() && !info.Mode().IsRegular():
 			return nil, fmt.Errorf("cannot embed irregular file %s", match)
 		case len(found) == 0:
@@ -72,6 +80,8 @@ func embedObstacle(root fs.FS, match string, isDir bool) string {
 		switch name := path.Base(at); {
 		case (isDir || at != match) && startsModule(root, at):
 			return "in different module"
+		case at != match && isLink(root, at):
+			return "in non-directory " + at
 		case isPublishable(name):
 		case at == match:
 			return "invalid name " + name
@@ -82,28 +92,68 @@ func embedObstacle(root fs.FS, match string, isDir bool) string {
 	return ""
 }
 
-func firstEmbeddable(root fs.FS, dir string, all bool) (files []string) {
-	_ = fs.WalkDir(root, dir, func(at string, entry fs.DirEntry, err error) error {
-		if err != nil || at == dir {
-			return err
+// embedDir is as much of a directory as decides whether it can be embedded. It
+// is kept, so that a tree of assets costs a request one stat for each directory.
+type embedDir struct {
+	startsModule bool
+	entries      []embedEntry // in order, without the later of the ordinary files
+}
+
+type embedEntry struct {
+	name                   string
+	isDir, hidden, invalid bool
+}
+
+func readEmbedDir(dir string) (*embedDir, error) {
+	entries, err := os.ReadDir(dir)
+	d, ordinary := &embedDir{}, map[bool]int{} // by whether they are hidden
+	for _, entry := range entries {
+		name := entry.Name()
+		e := embedEntry{name: name, isDir: entry.IsDir(), hidden: name[0] == '.' || name[0] == '_', invalid: !isPublishable(name)}
+		d.startsModule = d.startsModule || name == "go.mod"
+		switch {
+		case e.invalid && (e.isDir || e.hidden): // the go command passes over these
+		case e.invalid || e.isDir:
+			d.entries = append(d.entries, e)
+		case entry.Type().IsRegular() && ordinary[e.hidden] < 2:
+			ordinary[e.hidden]++
+			d.entries = append(d.entries, e)
 		}
-		leftOut := !isPublishable(entry.Name()) || !all && strings.ContainsAny(entry.Name()[:1], "._")
-		if entry.IsDir() && (leftOut || startsModule(root, at)) {
-			return fs.SkipDir
-		}
-		if !leftOut && entry.Type().IsRegular() {
-			if files = append(files, at); len(files) == 2 {
-				return fs.SkipAll
+	}
+	return d, err
+}
+
+// embeddedBelow is embedded for one directory, at a path from the package's.
+func (w *Workspace) embeddedBelow(packageDir, at string, all bool) (files []string, err error) {
+	d, err := w.embedDirs.Get(filepath.Join(packageDir, at), readEmbedDir)
+	if err != nil || d.startsModule {
+		return nil, err
+	}
+	for _, entry := range d.entries {
+		found := []string{path.Join(at, entry.name)}
+		switch {
+		case entry.hidden && !all:
+			continue
+		case entry.invalid:
+			return nil, fmt.Errorf("cannot embed file %s: invalid name %s", found[0], entry.name)
+		case entry.isDir:
+			if found, err = w.embeddedBelow(packageDir, found[0], all); err != nil {
+				return nil, err
 			}
 		}
-		return nil
-	})
-	return files
+		files = append(files, found...)
+	}
+	return files, nil
 }
 
 func startsModule(root fs.FS, dir string) bool {
 	_, err := fs.Stat(root, path.Join(dir, "go.mod"))
 	return err == nil
+}
+
+func isLink(root fs.FS, name string) bool {
+	info, err := fs.Lstat(root, name)
+	return err == nil && info.Mode()&fs.ModeSymlink != 0
 }
 
 func isPublishable(name string) bool {

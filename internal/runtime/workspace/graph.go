@@ -211,10 +211,10 @@ func (s *Snapshot) linkLocal(pkg *Package, paths, stack []string) {
 		imp := s.follow(path, stack)
 		pkg.Imports = append(pkg.Imports, imp)
 		if message := forbiddenImport(pkg, imp.Package); message != "" {
-			pkg.addProblems(message, path, selected.ImportPos, selected.TestImportPos, selected.XTestImportPos)
+			pkg.Problems = append(pkg.Problems, pkg.problemsAt(message, path, selected.ImportPos, selected.TestImportPos, selected.XTestImportPos)...)
 		}
 	}
-	pkg.resolveEmbeds(selected)
+	s.w.resolveEmbeds(pkg, selected)
 	pkg.checkFiles(s.directories[pkg.Dir], selected, s.w.context.CgoEnabled)
 }
 

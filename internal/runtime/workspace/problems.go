@@ -66,15 +66,16 @@ func forbiddenImport(importer, dep *Package) string {
 	return ""
 }
 
-// addProblems reports a problem wherever the package's files mention key.
-func (p *Package) addProblems(message, key string, mentions ...map[string][]token.Position) {
+// problemsAt returns a problem wherever the package's files mention key.
+func (p *Package) problemsAt(message, key string, mentions ...map[string][]token.Position) (problems []Problem) {
 	for _, positions := range mentions {
 		for _, at := range positions[key] {
 			if slices.ContainsFunc(p.Files, func(f *File) bool { return f.Path == at.Filename }) {
-				p.Problems = append(p.Problems, Problem{At: at, Message: message})
+				problems = append(problems, Problem{At: at, Message: message})
 			}
 		}
 	}
+	return problems
 }
 
 // checkFiles objects to the set of files, at the start of the first.

@@ -14,6 +14,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/hotlint/hotlint/internal/runtime/stamp"
 	"github.com/hotlint/hotlint/internal/runtime/store"
 	"github.com/hotlint/hotlint/internal/source"
 )
@@ -43,6 +44,7 @@ type Workspace struct {
 	listKey     source.Hash // of everything that go list's answers depend on
 
 	directories sync.Map // path → *directory, as last seen on disk
+	embedDirs   stamp.Cache[*embedDir]
 	syntax      syntaxCache
 	shadows     sync.Map // directory → *shadow
 
