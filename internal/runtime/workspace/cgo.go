@@ -4,7 +4,9 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"go/ast"
+	"go/build"
 	"go/parser"
 	"go/token"
 	"os"
@@ -46,7 +48,7 @@ func preamble(f *File) []string {
 // changesPreamble reports whether the overlay gives a directory C code that
 // the disk does not have.
 func (s *Snapshot) changesPreamble(dir string) bool {
-	if len(s.overlay[dir]) == 0 || len(s.selection(dir).CgoFiles) == 0 {
+	if selected := s.selection(dir); len(s.overlay[dir]) == 0 || len(selected.CgoFiles) == 0 && !usesSwig(selected) {
 		return false
 	}
 	for name, unsaved := range s.overlay[dir] {
@@ -63,6 +65,10 @@ func (s *Snapshot) changesPreamble(dir string) bool {
 		}
 	}
 	return false
+}
+
+func usesSwig(selected *build.Package) bool {
+	return len(selected.SwigFiles)+len(selected.SwigCXXFiles) > 0
 }
 
 // CgoError says that cgo rejected a package, or could not run.
@@ -122,6 +128,9 @@ func (w *Workspace) compiled(ctx context.Context, pkg *Package, files []*File) (
 	}
 	result = append(result, tests...)
 	for _, l := range listings {
+		if l.Error != nil && pkg.swig {
+			return nil, fmt.Errorf("%s needs the Go code that SWIG generates, which the go command could not make: %s", pkg.Path, strings.TrimSpace(l.Error.Err))
+		}
 		if l.Error != nil {
 			return nil, &CgoError{Message: strings.TrimSpace(l.Error.Err)}
 		}

@@ -46,7 +46,7 @@ func isSource(name string) bool {
 		return false
 	}
 	switch filepath.Ext(name) {
-	case ".go", ".s", ".S", ".sx", ".c", ".h", ".cc", ".cpp", ".cxx", ".hh", ".hpp", ".hxx", ".m":
+	case ".go", ".s", ".S", ".sx", ".c", ".h", ".cc", ".cpp", ".cxx", ".hh", ".hpp", ".hxx", ".m", ".swig", ".swigcxx":
 		return true
 	}
 	return false
@@ -181,6 +181,9 @@ func (d *directory) selectFiles(target build.Context) *build.Package {
 			return io.NopCloser(bytes.NewReader(d.files[filepath.Base(path)].file.Text)), nil
 		}
 		s.pkg, s.err = target.ImportDir(d.path, 0)
+		if !target.CgoEnabled {
+			s.pkg.SwigFiles, s.pkg.SwigCXXFiles = nil, nil
+		}
 		if _, empty := errors.AsType[*build.NoGoError](s.err); empty {
 			s.err = nil
 		}

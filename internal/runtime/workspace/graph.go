@@ -33,13 +33,14 @@ type Package struct {
 
 	Files    []*File // the Go files, with those that use cgo after the others
 	Ignored  []*File // Go files that build constraints leave out
-	Other    []*File // assembly and C
+	Other    []*File // assembly, C and SWIG
 	Cgo      bool
 	Objects  bool // it has .syso files
 	Embeds   []Embed
 	Problems []Problem
 
 	listing *listing
+	swig    bool
 }
 
 // Import is an edge of the graph. Either Package or Failure is set.
@@ -149,8 +150,9 @@ func (s *Snapshot) newPackage(id, path string, p *place, goFiles ...[]string) *P
 		ID: id, Path: path, Name: selected.Name, Dir: p.dir, Module: p.module,
 		Files:   d.pick(goFiles...),
 		Ignored: d.pick(selected.IgnoredGoFiles),
-		Other:   d.pick(selected.SFiles, selected.CFiles, selected.HFiles, selected.CXXFiles, selected.MFiles),
-		Cgo:     len(selected.CgoFiles) > 0,
+		Other:   d.pick(selected.SFiles, selected.CFiles, selected.HFiles, selected.CXXFiles, selected.MFiles, selected.SwigFiles, selected.SwigCXXFiles),
+		Cgo:     len(selected.CgoFiles) > 0 || usesSwig(selected),
+		swig:    usesSwig(selected),
 		Objects: slices.ContainsFunc(d.objects, s.w.buildsObject),
 	}
 }

@@ -27,6 +27,9 @@ type listing struct {
 // cgoImports are the imports of the code that cgo generates.
 var cgoImports = []string{"runtime/cgo", "syscall", "unsafe"}
 
+// swigImports are those of the code that SWIG generates.
+var swigImports = append([]string{"sync"}, cgoImports...)
+
 // imports maps the import paths written in a listed package to those of the
 // packages that they mean.
 func (l *listing) imports() map[string]string {

@@ -86,7 +86,7 @@ func (p *Package) checkFiles(d *directory, selected *build.Package, cgoEnabled b
 	object := func(message string) {
 		p.Problems = append(p.Problems, Problem{At: token.Position{Filename: p.Files[0].Path, Line: 1, Column: 1}, Message: message})
 	}
-	if cgoEnabled && !p.Cgo && len(p.Other) > 0 && len(selected.SwigFiles)+len(selected.SwigCXXFiles) == 0 {
+	if cgoEnabled && !p.Cgo && len(p.Other) > 0 {
 		for i, names := range [][]string{selected.CFiles, selected.CXXFiles, selected.MFiles} {
 			if len(names) > 0 {
 				object([]string{"C", "C++", "Objective-C"}[i] + " source files not allowed when not using cgo or SWIG: " + strings.Join(names, " "))

@@ -101,6 +101,9 @@ func importsOf(selected *build.Package, tests bool) []string {
 	if len(selected.CgoFiles) > 0 {
 		paths = append(paths, cgoImports...)
 	}
+	if usesSwig(selected) {
+		paths = append(paths, swigImports...)
+	}
 	if tests {
 		paths = slices.Concat(paths, selected.TestImports, selected.XTestImports)
 	}
