@@ -25,6 +25,9 @@ type Result struct {
 	Unchecked []string
 	// ConfigErrors lists the unusable configs, each of which is also the reason of a skip.
 	ConfigErrors []ConfigError
+	// Code identifies the source and the config that a worker analysed. It is set
+	// only for a Job with a Quarantine, and never reaches a front end.
+	Code source.Hash
 }
 
 // Skips reports whether anything was skipped for a kind of reason.

@@ -3,6 +3,7 @@ package api
 import (
 	"context"
 	"errors"
+	"strings"
 )
 
 // Spec says what one worker serves. The worker's process runs in Dir, with the
@@ -12,7 +13,10 @@ type Spec struct {
 	NoModule  bool   // Dir has no go.mod at or above it, and is one package
 	Config    string // the config file, or empty for the defaults
 	BuildTags []string
-	Roots     []string // as in Options
+	// ChosenTags are not the caller's. They are added to whichever tags apply, to
+	// bring named files into the build.
+	ChosenTags []string
+	Roots      []string // as in Options
 	// StoreDir holds the disk cache. Empty means none.
 	StoreDir string
 	// ScratchDir is the worker's own. Whoever starts the worker removes it.
@@ -20,6 +24,12 @@ type Spec struct {
 	// Careful runs one linter at a time and reports each as Progress, to find
 	// the one that ends the process.
 	Careful bool
+}
+
+// SplitTags returns the build tags in entries that may each hold several, as the
+// go command's -tags flag may.
+func SplitTags(entries []string) []string {
+	return strings.FieldsFunc(strings.Join(entries, ","), func(r rune) bool { return strings.ContainsRune(", \t\n'\"", r) })
 }
 
 // Job is one worker's share of an inspection.
@@ -32,6 +42,11 @@ type Job struct {
 	Candidates, Imported []string
 	// Quarantine names linters to skip as failed, each with its reason.
 	Quarantine map[string]string
+	// Script is one of Files, to be built although "//go:build ignore" excludes it.
+	Script string
+	// Probes, unless empty, are all that the job is about. Nothing is analysed, and
+	// the result's Files are those of them that the config does not exclude by path.
+	Probes []string
 }
 
 // Worker analyses the packages of one Spec. All methods are safe for
