@@ -74,7 +74,7 @@ func (v *view) targetOf(dir string, s scope, storeDir string) (*target, error) {
 			Dir:       root,
 			NoModule:  s.module == "",
 			Config:    v.configOf(s),
-			BuildTags: union(v.options.BuildTags),
+			BuildTags: union(api.SplitTags(v.options.BuildTags)),
 			Roots:     rootsBeyond(root, v.options.Roots),
 			StoreDir:  storeDir,
 		},

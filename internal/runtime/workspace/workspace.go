@@ -14,6 +14,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/hotlint/hotlint/internal/runtime/api"
 	"github.com/hotlint/hotlint/internal/runtime/stamp"
 	"github.com/hotlint/hotlint/internal/runtime/store"
 	"github.com/hotlint/hotlint/internal/source"
@@ -64,8 +65,8 @@ func Open(cfg Config) (*Workspace, error) {
 		return nil, err
 	}
 	w.context = target
-	if len(cfg.BuildTags) > 0 {
-		w.context.BuildTags = cfg.BuildTags // -tags replaces that of GOFLAGS
+	if tags := api.SplitTags(cfg.BuildTags); len(tags) > 0 {
+		w.context.BuildTags = tags // -tags replaces that of GOFLAGS
 	}
 	w.Sizes = types.SizesFor("gc", target.GOARCH)
 	if w.Sizes == nil {
@@ -83,8 +84,8 @@ func (w *Workspace) Modules() []*Module { return w.modules }
 
 func (w *Workspace) buildFlags() []string {
 	flags := []string{"-buildvcs=false"}
-	if len(w.BuildTags) > 0 {
-		flags = append(flags, "-tags="+strings.Join(w.BuildTags, ","))
+	if len(w.context.BuildTags) > 0 {
+		flags = append(flags, "-tags="+strings.Join(w.context.BuildTags, ","))
 	}
 	if w.ModMode != "" {
 		flags = append(flags, "-mod="+strings.Replace(w.ModMode, "mod", "readonly", 1))
