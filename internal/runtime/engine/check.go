@@ -36,6 +36,10 @@ func (e *Engine) Check(ctx context.Context, job *api.Job, progress func(api.Prog
 	if err := e.fresh(); err != nil {
 		return nil, err
 	}
+	if len(job.Probes) > 0 {
+		kept, err := e.setup.NotExcluded(job.Probes)
+		return &api.Result{Files: kept}, err
+	}
 	choice, err := e.setup.Select(job.Query.Selection)
 	if err != nil {
 		return nil, err
