@@ -13,7 +13,9 @@ import (
 	"github.com/hotlint/hotlint/internal/runtime/api"
 	"github.com/hotlint/hotlint/internal/runtime/driver"
 	"github.com/hotlint/hotlint/internal/runtime/golangci"
+	"github.com/hotlint/hotlint/internal/runtime/store"
 	"github.com/hotlint/hotlint/internal/runtime/workspace"
+	"github.com/hotlint/hotlint/internal/source"
 )
 
 // check is the work on one job. It may outlive the call, when the budget ends first.
@@ -28,6 +30,7 @@ type check struct {
 	dirs     map[string]bool       // those whose every file is asked for
 	standIn  string                // a directory that is analysed only for go.mod's findings
 	loaded   []workspace.Directory // nil until the graph is there
+	code     source.Hash           // see api.Result
 	outcomes map[*workspace.Package]*driver.Outcome
 }
 
@@ -135,6 +138,9 @@ func (c *check) run(ctx context.Context) error {
 	for i := range loaded {
 		loaded[i].Packages = slices.DeleteFunc(loaded[i].Packages, func(pkg *workspace.Package) bool { return !c.asksForPackage(pkg) })
 		roots = append(roots, loaded[i].Packages...)
+	}
+	if len(job.Quarantine) > 0 {
+		c.code = new(store.Key).AddHash(c.common.IssueSalt).AddHash(c.workspace.ModuleFiles()).AddHash(workspace.Identify(roots)).Sum()
 	}
 	c.mu.Unlock()
 

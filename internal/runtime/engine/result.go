@@ -37,6 +37,7 @@ type failure struct{ linter, reason string }
 func (c *check) result(keep func(*api.Finding) bool, notices []string) (*api.Result, error) {
 	a := &assembly{check: c, named: map[string][]string{}, seen: map[findingID]bool{}, failures: map[failure][]string{}}
 	a.Hashes, a.Notices, a.Skipped = map[string]source.Hash{}, slices.Concat(c.setup.Notices, notices), slices.Clone(c.choice.Skipped)
+	a.Code = c.code
 	for _, path := range c.job.Files {
 		a.named[filepath.Dir(path)] = append(a.named[filepath.Dir(path)], path)
 	}
