@@ -41,6 +41,27 @@ func TestTwoLintersThatEndTheWorker(t *testing.T) {
 	u.expect(u.check(), 2, shopFinding, ". failed [ineffassign]", ". failed [predeclared]")
 }
 
+func TestLinterThatEndsTheWorkerStaysOutUntilTheCodeChanges(t *testing.T) {
+	u := newUnluckyUser(t)
+	u.write("fault.go", "package shop\n\nimport _ \"example.com/shop/till\"\n\n// fault ineffassign exit\n")
+	u.write("till/till.go", "package till\n")
+	startsWorkers := func() int {
+		before := len(u.logged("worker"))
+		u.expect(u.check("shop.go"), 2, shopFinding, ". failed [ineffassign]")
+		return len(u.logged("worker")) - before
+	}
+	startsWorkers()
+	if n := startsWorkers() + startsWorkers(); n != 1 {
+		t.Errorf("two more checks started %d workers, want one that stays", n)
+	}
+	u.write("till/till.go", "package till\n\nconst Drawers = 2\n")
+	if startsWorkers() == 0 {
+		t.Error("the linter was not tried again after an import had changed")
+	}
+	u.write("fault.go", "package shop\n")
+	u.expect(u.check("shop.go"), 1, shopFinding)
+}
+
 func TestNoisyLinterFillsOnlyABoundedLog(t *testing.T) {
 	u := newUnluckyUser(t)
 	u.write("fault.go", "package shop\n\n// fault ineffassign print "+u.dir+"\n")

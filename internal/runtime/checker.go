@@ -9,29 +9,56 @@ import (
 
 	"github.com/hotlint/hotlint/internal/runtime/api"
 	"github.com/hotlint/hotlint/internal/runtime/worker"
+	"github.com/hotlint/hotlint/internal/source"
 )
 
 // maxQuarantined is how many linters may end a worker before the job fails as a whole.
 const maxQuarantined = 4
 
+// lessons are what checkers have found out, for those of later calls.
+type lessons struct {
+	quarantines memo[quarantine] // by jobKey
+}
+
+// quarantine is the linters that end a worker on one version of a job's code.
+type quarantine struct {
+	linters map[string]string // with the reasons
+	code    source.Hash
+}
+
+func jobKey(t *target, job *api.Job) string {
+	return fmt.Sprint(source.Sum(fmt.Append(nil, t.key(), job.Dirs, job.Files, job.Candidates, job.Query.Selection, job.Query.CompileOnly)))
+}
+
 // checker gets a job done although workers die.
 type checker struct {
 	pool     *pool
+	lessons  *lessons
 	deadline time.Time          // zero for none
 	progress func(api.Progress) // may be nil
 }
 
 // check runs a job. The pool repeats it after one crash, which may have been
 // anyone's doing. After a second, careful workers find the linters to leave out.
-// Nothing is remembered, since the next edit may be what cures the crash.
+// They stay out until the code changes, since any edit may be what cures the crash.
 func (c checker) check(ctx context.Context, t *target, job api.Job) (*api.Result, error) {
+	key := jobKey(t, &job)
+	if known, ok := c.lessons.quarantines.get(key); ok {
+		guarded := job
+		guarded.Quarantine = known.linters
+		result, err := c.attempt(ctx, t, guarded)
+		if ctx.Err() != nil || err == nil && (result.Code == known.code || result.Code == source.Hash{}) { // the latter is still loading
+			return result, err
+		}
+		c.lessons.quarantines.forget(key)
+	}
 	result, err := c.attempt(ctx, t, job)
 	if _, crashed := errors.AsType[*worker.CrashError](err); !crashed {
 		return result, err
 	}
 	careful := *t
 	careful.spec.Careful = true
-	quarantine := map[string]string{}
+	barred := map[string]string{}
 	for range maxQuarantined + 1 {
 		// A careful worker is this job's alone, so it cannot be left with pending work.
 		running := ""
@@ -40,16 +67,19 @@ func (c checker) check(ctx context.Context, t *target, job api.Job) (*api.Result
 				running = p.Linter
 			}
 		}}
-		job.Quarantine = maps.Clone(quarantine)
+		job.Quarantine = maps.Clone(barred)
 		result, err = watcher.attempt(ctx, &careful, job)
+		if err == nil && len(barred) > 0 {
+			c.lessons.quarantines.put(key, quarantine{barred, result.Code})
+		}
 		crash, crashed := errors.AsType[*worker.CrashError](err)
 		if !crashed {
 			return result, err
 		}
-		if running == "" || quarantine[running] != "" {
+		if running == "" || barred[running] != "" {
 			break
 		}
-		quarantine[running] = fmt.Sprintf("it ended the worker process (%s); disable it, or exclude this code from it", crash.Cause)
+		barred[running] = fmt.Sprintf("it ended the worker process (%s); disable it, or exclude this code from it", crash.Cause)
 	}
 	return nil, fmt.Errorf("%w; `hotlint status` names the log that has the details", err)
 }

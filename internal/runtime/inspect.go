@@ -15,6 +15,7 @@ const budgetGrace = 250 * time.Millisecond
 // inspection is one call to Inspect, with a goroutine for each of its plan's shares.
 type inspection struct {
 	pool     *pool
+	lessons  *lessons
 	deadline time.Time     // zero without a budget
 	turns    chan struct{} // holds a token for each share that is at work
 	answers  chan answer
@@ -35,7 +36,7 @@ func (r *Runtime) Inspect(ctx context.Context, req *api.InspectRequest, progress
 	if err := errors.Join(checkOptions(&req.Options), CheckRequest(req)); err != nil {
 		return nil, err
 	}
-	in := &inspection{pool: r.pool, turns: make(chan struct{}, parallelShares())}
+	in := &inspection{pool: r.pool, lessons: &r.lessons, turns: make(chan struct{}, parallelShares())}
 	var overdue <-chan time.Time
 	if budget := req.Query.Budget; budget > 0 {
 		in.deadline, overdue = time.Now().Add(budget), time.After(budget+budgetGrace)
@@ -116,13 +117,13 @@ func (in *inspection) run(ctx context.Context, index int, s *share) {
 	case <-ctx.Done():
 		return
 	}
-	c := checker{pool: in.pool, deadline: in.deadline, progress: in.reporter(s)}
+	c := checker{pool: in.pool, lessons: in.lessons, deadline: in.deadline, progress: in.reporter(s)}
 	result, err := c.checkInAnyContext(ctx, s.target, &s.job)
 	in.answers <- answer{index, result, err}
 	if err == nil && result.Skips(api.Pending) {
 		// The worker goes on by itself. Waiting for it keeps it from being retired
 		// as idle, and keeps the shares that queue here from all loading at once.
-		_, _ = checker{pool: in.pool}.checkInAnyContext(ctx, s.target, &s.job)
+		_, _ = checker{pool: in.pool, lessons: in.lessons}.checkInAnyContext(ctx, s.target, &s.job)
 	}
 }
 

@@ -29,6 +29,7 @@ type Runtime struct {
 	storeDir string
 	layout   layout
 	pool     *pool
+	lessons  lessons
 }
 
 // New returns a Runtime that has started nothing yet. The caller must Close it.
