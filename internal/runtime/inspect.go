@@ -117,13 +117,14 @@ func (in *inspection) run(ctx context.Context, index int, s *share) {
 	case <-ctx.Done():
 		return
 	}
+	t := s.target.throughShim(ctx)
 	c := checker{pool: in.pool, lessons: in.lessons, deadline: in.deadline, progress: in.reporter(s)}
-	result, err := c.checkInAnyContext(ctx, s.target, &s.job)
+	result, err := c.checkInAnyContext(ctx, t, &s.job)
 	in.answers <- answer{index, result, err}
 	if err == nil && result.Skips(api.Pending) {
 		// The worker goes on by itself. Waiting for it keeps it from being retired
 		// as idle, and keeps the shares that queue here from all loading at once.
-		_, _ = checker{pool: in.pool, lessons: in.lessons}.checkInAnyContext(ctx, s.target, &s.job)
+		_, _ = checker{pool: in.pool, lessons: in.lessons}.checkInAnyContext(ctx, t, &s.job)
 	}
 }
 

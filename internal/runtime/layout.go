@@ -14,12 +14,13 @@ import (
 	"github.com/hotlint/hotlint/internal/source"
 )
 
-// layout reads what decides which module and config a directory belongs to.
+// layout reads what decides which module, config and go command a directory belongs to.
 // Each answer is as fresh as the disk, at the price of one stat.
 type layout struct {
 	listings   stamp.Cache[*listing]
 	modules    stamp.Cache[*module]
 	workspaces stamp.Cache[[]string]
+	shims      stamp.Cache[bool]
 }
 
 // listing is what matters of a directory's entries, by name.

@@ -172,6 +172,23 @@ func TestCallersShareAWorkerUnlessFindingsMayDiffer(t *testing.T) {
 	}
 }
 
+func TestOnlyAShimIsAskedWhichGoItStarts(t *testing.T) {
+	root := testenv.Module(t, "-- sdk/bin/go --\n-- sdk/src/runtime/x.go --\n-- shims/go --\n-- manager/bin/run --\n-- links/x --\n-- linked-shims/x --\n")
+	for _, program := range []string{"sdk/bin/go", "shims/go", "manager/bin/run"} {
+		testenv.Check(t, os.Chmod(filepath.Join(root, program), 0o777))
+	}
+	testenv.Check(t, os.Symlink("../sdk/bin/go", root+"/links/go"))
+	testenv.Check(t, os.Symlink("../manager/bin/run", root+"/linked-shims/go"))
+	for dir, want := range map[string]bool{"sdk/bin": false, "links": false, "shims": true, "linked-shims": true} {
+		command, err := new(layout).goCommand([]string{"PATH=" + filepath.Join(root, dir)})
+		testenv.Check(t, err)
+		found := &target{goCommand: command}
+		if asked := found.throughShim(t.Context()) != found; asked != want {
+			t.Errorf("the go in %s: asked is %v", dir, asked)
+		}
+	}
+}
+
 func TestCheckRequest(t *testing.T) {
 	largest := make([]byte, source.MaxSize+1)
 	overlay := func(n, size int) api.Query {

@@ -82,7 +82,7 @@ func ask[Request, Result any](ctx context.Context, r *Runtime, options *api.Opti
 	if err != nil {
 		return nil, err
 	}
-	err = r.pool.use(t, func(w *member) (err error) {
+	err = r.pool.use(t.throughShim(ctx), func(w *member) (err error) {
 		result, err = method(w, ctx, req)
 		return err
 	})

@@ -2,27 +2,21 @@ package runtime
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
 	"regexp"
-	goruntime "runtime"
 	"strings"
 
 	"github.com/hotlint/hotlint/internal/env"
 	"github.com/hotlint/hotlint/internal/runtime/api"
 	"github.com/hotlint/hotlint/internal/runtime/release"
-	"github.com/hotlint/hotlint/internal/runtime/stamp"
 )
 
 // target says which worker a call needs.
 type target struct {
-	spec    api.Spec
-	environ []string // the whole of the caller's, for a worker that must be started
-	goWork  string   // the go.work file that uses the module, or "off"
-	// toolchain identifies the go command and the settings of `go env -w`.
-	toolchain string
+	spec      api.Spec
+	environ   []string // the whole of the caller's, for a worker that must be started
+	goWork    string   // the go.work file that uses the module, or "off"
+	goCommand goCommand
 }
 
 // key is equal for targets that one worker can serve. It leaves out the
@@ -38,7 +32,7 @@ func (t *target) key() string {
 			}
 		}
 	}
-	return fmt.Sprintf("%#v %q %q %s", t.spec, settings, t.goWork, t.toolchain)
+	return fmt.Sprintf("%#v %q %q %s", t.spec, settings, t.goWork, t.goCommand.identity)
 }
 
 // goVariable matches GOFLAGS, GOOS and the like, but not GOOGLE_API_KEY.
@@ -59,7 +53,7 @@ func (v *view) targetOf(dir string, s scope, storeDir string) (*target, error) {
 	if err := release.Check("go.mod asks for", v.moduleOf(s).goVersion); err != nil {
 		return nil, err
 	}
-	toolchain, err := identifyToolchain(v.options.Env)
+	command, err := v.layout.goCommand(v.options.Env)
 	if err != nil {
 		return nil, err
 	}
@@ -80,7 +74,7 @@ func (v *view) targetOf(dir string, s scope, storeDir string) (*target, error) {
 		},
 		environ:   v.options.Env,
 		goWork:    goWork,
-		toolchain: toolchain,
+		goCommand: command,
 	}, nil
 }
 
@@ -97,32 +91,4 @@ func rootsBeyond(dir string, roots []string) (beyond []string) {
 		}
 	}
 	return beyond
-}
-
-// identifyToolchain finds the go command on the caller's PATH, which is not this process's.
-func identifyToolchain(environ []string) (string, error) {
-	name, path := "go", env.Getenv(environ, "PATH")
-	if goruntime.GOOS == "windows" {
-		name, path = "go.exe", cmp.Or(path, env.Getenv(environ, "Path"))
-	}
-	for _, dir := range filepath.SplitList(path) {
-		info, err := os.Stat(filepath.Join(dir, name))
-		if err == nil && filepath.IsAbs(dir) && info.Mode().IsRegular() && (info.Mode()&0o111 != 0 || goruntime.GOOS == "windows") {
-			settings, _ := stamp.Path(goEnvFile(environ)) // most users have none
-			return fmt.Sprint(stamp.Of(info), settings), nil
-		}
-	}
-	return "", errors.New("the go command is not on the PATH; install Go (https://go.dev/dl) or add its bin directory to the PATH")
-}
-
-// goEnvFile returns the file that `go env -w` writes.
-func goEnvFile(environ []string) string {
-	dir := cmp.Or(env.Getenv(environ, "XDG_CONFIG_HOME"), filepath.Join(env.Home(environ), ".config"))
-	switch goruntime.GOOS {
-	case "darwin":
-		dir = filepath.Join(env.Home(environ), "Library", "Application Support")
-	case "windows":
-		dir = env.Getenv(environ, "APPDATA")
-	}
-	return cmp.Or(env.Getenv(environ, "GOENV"), filepath.Join(dir, "go", "env"))
 }
