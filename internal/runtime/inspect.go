@@ -107,24 +107,32 @@ func failure(path string, err error) *api.Result {
 }
 
 func (in *inspection) run(ctx context.Context, index int, s *share) {
-	if s.err != nil {
-		in.answers <- answer{index: index, err: s.err}
-		return
-	}
 	select {
 	case in.turns <- struct{}{}:
 		defer func() { <-in.turns }()
 	case <-ctx.Done():
 		return
 	}
+	job, excluded := s.withoutExcluded(ctx, in.pool)
+	switch {
+	case job == nil:
+		in.answers <- answer{index: index, result: &api.Result{Files: excluded}}
+		return
+	case s.err != nil:
+		in.answers <- answer{index: index, err: s.err}
+		return
+	}
 	t := s.target.throughShim(ctx)
 	c := checker{pool: in.pool, lessons: in.lessons, deadline: in.deadline, progress: in.reporter(s)}
-	result, err := c.checkInAnyContext(ctx, t, &s.job)
+	result, err := c.checkInAnyContext(ctx, t, job)
+	if err == nil {
+		result.Files = append(result.Files, excluded...)
+	}
 	in.answers <- answer{index, result, err}
 	if err == nil && result.Skips(api.Pending) {
 		// The worker goes on by itself. Waiting for it keeps it from being retired
 		// as idle, and keeps the shares that queue here from all loading at once.
-		_, _ = checker{pool: in.pool, lessons: in.lessons}.checkInAnyContext(ctx, t, &s.job)
+		_, _ = checker{pool: in.pool, lessons: in.lessons}.checkInAnyContext(ctx, t, job)
 	}
 }
 

@@ -34,10 +34,11 @@ type plan struct {
 
 // share is one worker's job. It has a target or an error.
 type share struct {
-	root   string
-	target *target
-	err    error
-	job    api.Job
+	root    string
+	target  *target
+	err     error
+	job     api.Job
+	nesting nesting
 }
 
 // part is a file or a directory, and the share that covers it.
@@ -109,6 +110,7 @@ func (p *plan) addDir(path string) {
 	to := &visitor{fail: p.unreadable, visit: func(dir string, within scope) {
 		s := p.shareOf(dir, within)
 		s.job.Dirs = append(s.job.Dirs, dir)
+		p.noteDir(s, path, dir, within)
 		p.parts[path] = append(p.parts[path], part{dir, s})
 	}}
 	reason := "it holds no Go files of its own; name a package's directory, or let hotlint recurse"
