@@ -109,7 +109,7 @@ func (c *check) run(ctx context.Context) error {
 		})
 	}
 	// A fix must not break tests, whether or not they are linted.
-	snapshot := c.workspace.Snapshot(job.Query.Overlay, c.setup.Config.Run.AnalyzeTests || job.Query.CompileOnly)
+	snapshot := c.workspace.Snapshot(job, c.setup.Config.Run.AnalyzeTests || job.Query.CompileOnly)
 	importers, err := snapshot.Importers(ctx, job.Candidates, job.Imported)
 	if err != nil {
 		return err

@@ -92,7 +92,7 @@ func New(ctx context.Context, spec api.Spec) (*Engine, error) {
 	configSum := pins.Add(e.setup.Inputs...)
 	run := e.setup.Config.Run
 	e.workspace, err = workspace.Open(workspace.Config{
-		Go: toolchain, BuildTags: run.BuildTags, ModMode: run.ModulesDownloadMode,
+		Go: toolchain, BuildTags: run.BuildTags, ChosenTags: spec.ChosenTags, ModMode: run.ModulesDownloadMode,
 		Store: e.common.Store, MayRead: e.setup.MayRead, Pins: pins,
 	})
 	if err != nil {

@@ -48,7 +48,7 @@ func preamble(f *File) []string {
 // changesPreamble reports whether the overlay gives a directory C code that
 // the disk does not have.
 func (s *Snapshot) changesPreamble(dir string) bool {
-	if selected := s.selection(dir); len(s.overlay[dir]) == 0 || len(selected.CgoFiles) == 0 && !usesSwig(selected) {
+	if selected := s.selection(dir); len(s.overlay[dir]) == 0 || len(selected.CgoFiles)+len(s.apart[dir]) == 0 && !usesSwig(selected) {
 		return false
 	}
 	for name, unsaved := range s.overlay[dir] {
@@ -116,7 +116,7 @@ func (w *Workspace) compiled(ctx context.Context, pkg *Package, files []*File) (
 		return nil, err
 	}
 	args := []string{"-compiled", "-json=CompiledGoFiles,Error", "-overlay=" + overlayFile, "--", pkg.Path}
-	if pkg.Module == nil && pkg.Fixed == "" {
+	if pkg.byFiles || pkg.Module == nil && pkg.Fixed == "" {
 		args = args[:len(args)-1]
 		for _, f := range files[:len(files)-len(tests)] {
 			args = append(args, f.Path)

@@ -29,6 +29,8 @@ type directory struct {
 	hasGoMod bool
 	files    map[string]diskFile
 	err      error // from listing a directory that exists
+	// script is the path of a file that is selected whatever its constraints say.
+	script string
 
 	selection *selection
 }
@@ -178,7 +180,11 @@ func (d *directory) selectFiles(target build.Context) *build.Package {
 			return infos, nil
 		}
 		target.OpenFile = func(path string) (io.ReadCloser, error) {
-			return io.NopCloser(bytes.NewReader(d.files[filepath.Base(path)].file.Text)), nil
+			text := d.files[filepath.Base(path)].file.Text
+			if path == d.script {
+				text = unconstrained(text)
+			}
+			return io.NopCloser(bytes.NewReader(text)), nil
 		}
 		s.pkg, s.err = target.ImportDir(d.path, 0)
 		if !target.CgoEnabled {

@@ -6,6 +6,7 @@ import (
 	"go/build"
 	"go/token"
 	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -41,6 +42,8 @@ type Package struct {
 
 	listing *listing
 	swig    bool
+	// byFiles says that the go command would pick other files for its Path.
+	byFiles bool
 }
 
 // Import is an edge of the graph. Either Package or Failure is set.
@@ -75,6 +78,9 @@ func (s *Snapshot) Load(ctx context.Context, dirs []string) ([]Directory, error)
 	var paths []string
 	for _, dir := range dirs {
 		paths = append(paths, importsOf(s.selection(dir), s.tests)...)
+		for _, d := range s.apart[dir] {
+			paths = append(paths, importsOf(d.selectFiles(s.w.context), s.tests)...)
+		}
 	}
 	if err := s.locate(ctx, paths, false); err != nil {
 		return nil, err
@@ -85,31 +91,43 @@ func (s *Snapshot) Load(ctx context.Context, dirs []string) ([]Directory, error)
 		if s.changesPreamble(dir) {
 			loaded[i].Skipped = append(loaded[i].Skipped, api.Skip{Path: dir, Kind: api.Failed, Reason: errPreamble.Error()})
 		} else {
-			loaded[i].Packages = s.roots(dir)
+			loaded[i].Packages = s.packagesOf(dir)
 		}
 	}
 	return loaded, nil
 }
 
+// packagesOf leaves out a directory's own package if all that is asked of it are
+// programs that stand by themselves.
+func (s *Snapshot) packagesOf(dir string) []*Package {
+	programs := s.namedPrograms(dir)
+	apart := s.rootsApart(slices.Concat(s.apart[dir], programs))
+	if _, whole := slices.BinarySearch(s.whole, dir); !whole && len(programs) > 0 && len(programs) == len(s.named[dir]) {
+		return apart
+	}
+	return append(s.roots(dir), apart...)
+}
+
+func testID(path string) string { return path + " [" + path + ".test]" }
+
 func (s *Snapshot) roots(dir string) []*Package {
-	selected := s.selection(dir)
+	d, selected := s.directories[dir], s.selection(dir)
 	path, module := s.w.home(dir)
-	p := &place{dir: dir, module: module}
 	var roots []*Package
 	var tested *Package
 	if s.tests && len(selected.TestGoFiles) > 0 {
-		tested = s.newPackage(path+" ["+path+".test]", path, p, selected.GoFiles, selected.CgoFiles, selected.TestGoFiles)
-		s.linkLocal(tested, slices.Concat(importsOf(selected, false), selected.TestImports), nil)
+		tested = s.newPackage(testID(path), path, d, module, selected.GoFiles, selected.CgoFiles, selected.TestGoFiles)
+		s.linkLocal(tested, d, slices.Concat(importsOf(selected, false), selected.TestImports), nil)
 		tested.breakTestCycles()
 		roots = append(roots, tested)
 	} else if hasBuildableFiles(selected) {
-		roots = append(roots, s.link(path, p, nil))
+		roots = append(roots, s.link(path, &place{dir: dir, module: module}, nil))
 	}
 	if s.tests && len(selected.XTestGoFiles) > 0 {
-		external := s.newPackage(path+"_test ["+path+".test]", path+"_test", p, selected.XTestGoFiles)
+		external := s.newPackage(path+"_test ["+path+".test]", path+"_test", d, module, selected.XTestGoFiles)
 		external.Name += "_test"
 		external.Cgo, external.Ignored, external.Other = false, nil, nil
-		s.linkLocal(external, selected.XTestImports, nil)
+		s.linkLocal(external, d, selected.XTestImports, nil)
 		if tested != nil {
 			relinkForTest(external, map[string]*Package{path: tested}, path)
 		}
@@ -144,15 +162,16 @@ func relinkForTest(pkg *Package, variants map[string]*Package, tested string) (c
 	return changed
 }
 
-func (s *Snapshot) newPackage(id, path string, p *place, goFiles ...[]string) *Package {
-	d, selected := s.directories[p.dir], s.selection(p.dir)
+func (s *Snapshot) newPackage(id, path string, d *directory, module *Module, goFiles ...[]string) *Package {
+	selected := d.selectFiles(s.w.context)
 	return &Package{
-		ID: id, Path: path, Name: selected.Name, Dir: p.dir, Module: p.module,
+		ID: id, Path: path, Name: selected.Name, Dir: d.path, Module: module,
 		Files:   d.pick(goFiles...),
 		Ignored: d.pick(selected.IgnoredGoFiles),
 		Other:   d.pick(selected.SFiles, selected.CFiles, selected.HFiles, selected.CXXFiles, selected.MFiles, selected.SwigFiles, selected.SwigCXXFiles),
 		Cgo:     len(selected.CgoFiles) > 0 || usesSwig(selected),
 		swig:    usesSwig(selected),
+		byFiles: filepath.Dir(d.script) == d.path,
 		Objects: slices.ContainsFunc(d.objects, s.w.buildsObject),
 	}
 }
@@ -171,9 +190,9 @@ func (s *Snapshot) link(path string, p *place, stack []string) *Package {
 	if p.listing != nil {
 		pkg = s.linkFixed(p.listing, stack)
 	} else {
-		selected := s.selection(p.dir)
-		pkg = s.newPackage(path, path, p, selected.GoFiles, selected.CgoFiles)
-		s.linkLocal(pkg, importsOf(selected, false), stack)
+		d, selected := s.directories[p.dir], s.selection(p.dir)
+		pkg = s.newPackage(path, path, d, p.module, selected.GoFiles, selected.CgoFiles)
+		s.linkLocal(pkg, d, importsOf(selected, false), stack)
 	}
 	s.packages[path] = pkg
 	return pkg
@@ -204,8 +223,8 @@ func (s *Snapshot) linkFixed(l *listing, stack []string) *Package {
 	return pkg
 }
 
-func (s *Snapshot) linkLocal(pkg *Package, paths, stack []string) {
-	selected := s.selection(pkg.Dir)
+func (s *Snapshot) linkLocal(pkg *Package, d *directory, paths, stack []string) {
+	selected := d.selectFiles(s.w.context)
 	for _, path := range slices.Compact(slices.Sorted(slices.Values(paths))) {
 		if path == "C" { // in a test file, which the type checker reports
 			continue
@@ -213,11 +232,12 @@ func (s *Snapshot) linkLocal(pkg *Package, paths, stack []string) {
 		imp := s.follow(path, stack)
 		pkg.Imports = append(pkg.Imports, imp)
 		if message := forbiddenImport(pkg, imp.Package); message != "" {
-			pkg.Problems = append(pkg.Problems, pkg.problemsAt(message, path, selected.ImportPos, selected.TestImportPos, selected.XTestImportPos)...)
+			problems := pkg.problemsAt(message, path, selected.ImportPos, selected.TestImportPos, selected.XTestImportPos)
+			pkg.Problems = append(pkg.Problems, slices.DeleteFunc(problems, func(p Problem) bool { return s.pinsTool(d, p, imp.Package) })...)
 		}
 	}
 	s.w.resolveEmbeds(pkg, selected)
-	pkg.checkFiles(s.directories[pkg.Dir], selected, s.w.context.CgoEnabled)
+	pkg.checkFiles(d, selected, s.w.context.CgoEnabled)
 }
 
 func (s *Snapshot) follow(path string, stack []string) Import {

@@ -25,9 +25,13 @@ type Snapshot struct {
 	w           *Workspace
 	tests       bool
 	overlay     map[string]map[string]*File // by directory and name; nil if absent
+	named       map[string][]string         // the job's files, by directory
+	whole       []string                    // the job's directories, sorted
+	script      string                      // the job's
 	directories map[string]*directory
-	places      map[string]*place // by import path
-	doubted     map[string]bool   // import paths whose listings the disk no longer bears out
+	apart       map[string][]*directory // what separateGuests took out of each
+	places      map[string]*place       // by import path
+	doubted     map[string]bool         // import paths whose listings the disk no longer bears out
 	packages    map[string]*Package
 }
 
@@ -39,16 +43,23 @@ type place struct {
 	module  *Module
 }
 
-// Snapshot starts a view of the disk under an overlay, with or without test files.
-func (w *Workspace) Snapshot(overlay api.Overlay, tests bool) *Snapshot {
+// Snapshot starts a view of the disk for a job, with or without test files.
+func (w *Workspace) Snapshot(job *api.Job, tests bool) *Snapshot {
 	s := &Snapshot{
 		w:           w,
 		tests:       tests,
 		overlay:     map[string]map[string]*File{},
+		named:       map[string][]string{},
+		whole:       slices.Sorted(slices.Values(job.Dirs)),
+		script:      job.Script,
+		apart:       map[string][]*directory{},
 		directories: map[string]*directory{},
 		places:      map[string]*place{},
 		doubted:     map[string]bool{},
 		packages:    map[string]*Package{},
+	}
+	for _, path := range job.Files {
+		s.named[filepath.Dir(path)] = append(s.named[filepath.Dir(path)], path)
 	}
 	lay := func(path string, file *File) {
 		dir, name := filepath.Dir(path), filepath.Base(path)
@@ -60,10 +71,10 @@ func (w *Workspace) Snapshot(overlay api.Overlay, tests bool) *Snapshot {
 		}
 		s.overlay[dir][name] = file
 	}
-	for _, path := range overlay.Absent {
+	for _, path := range job.Query.Overlay.Absent {
 		lay(path, nil)
 	}
-	for path, raw := range overlay.Files {
+	for path, raw := range job.Query.Overlay.Files {
 		lay(path, newFile(path, raw))
 	}
 	return s
@@ -88,6 +99,9 @@ func (s *Snapshot) scan(dirs []string) {
 	_ = group.Wait() // none fails
 	for i, dir := range dirs {
 		s.directories[dir] = scanned[i]
+		if s.script != "" || len(s.w.ChosenTags) > 0 {
+			s.directories[dir], s.apart[dir] = s.separateGuests(scanned[i])
+		}
 	}
 }
 

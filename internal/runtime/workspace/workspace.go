@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"go/build"
 	"go/types"
+	"slices"
 	"strings"
 	"sync"
 
@@ -22,10 +23,11 @@ import (
 
 // Config says how to load packages.
 type Config struct {
-	Go        *Toolchain
-	BuildTags []string
-	ModMode   string // the go command's -mod flag, or empty
-	Store     *store.Store
+	Go         *Toolchain
+	BuildTags  []string
+	ChosenTags []string // as in api.Spec
+	ModMode    string   // the go command's -mod flag, or empty
+	Store      *store.Store
 	// MayRead vets the target of a symbolic link or of a //line directive.
 	MayRead func(path string) error
 	// Pins gets the module files. Once it has changed, the Workspace is of no further use.
@@ -68,6 +70,7 @@ func Open(cfg Config) (*Workspace, error) {
 	if tags := api.SplitTags(cfg.BuildTags); len(tags) > 0 {
 		w.context.BuildTags = tags // -tags replaces that of GOFLAGS
 	}
+	w.context.BuildTags = slices.Concat(w.context.BuildTags, cfg.ChosenTags) // last, for isGuest
 	w.Sizes = types.SizesFor("gc", target.GOARCH)
 	if w.Sizes == nil {
 		return nil, fmt.Errorf("GOARCH=%s is unknown to the Go that built hotlint", target.GOARCH)
