@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"time"
 
@@ -51,7 +52,7 @@ func writeWorker(out io.Writer, w *runtime.WorkerStatus) {
 	for _, row := range [][2]string{
 		{"module", w.Spec.Dir},
 		{"config", cmp.Or(w.Spec.Config, "the defaults")},
-		{"tags", strings.Join(w.Spec.BuildTags, ",")},
+		{"tags", strings.Join(slices.Concat(w.Spec.BuildTags, w.Spec.ChosenTags), ",")},
 		{"port", w.Port},
 		{"checks", strings.Join(timings, ", ")},
 	} {

@@ -11,11 +11,9 @@ import (
 	"io"
 	"math/bits"
 	"path/filepath"
-	goruntime "runtime"
 	"slices"
 	"strings"
 
-	"github.com/hotlint/hotlint/internal/env"
 	"github.com/hotlint/hotlint/internal/runtime/api"
 	"github.com/hotlint/hotlint/internal/source"
 )
@@ -29,6 +27,10 @@ var ports = strings.Fields(`
 	plan9/amd64 plan9/386 plan9/arm js/wasm wasip1/wasm android/arm64 android/amd64 android/arm android/386 ios/arm64 ios/amd64
 	linux/386 linux/arm linux/loong64 linux/mips linux/mipsle linux/mips64 linux/mips64le
 	linux/ppc64 linux/ppc64le linux/riscv64 linux/s390x`)
+
+// ignoreTag cannot be set like other tags, because the standard library's own
+// generators would then break its packages.
+const ignoreTag = "ignore"
 
 // maxFreeTags bounds the search, which tries every subset of a constraint's tags.
 const maxFreeTags = 8
@@ -58,7 +60,11 @@ func (c checker) checkInAnyContext(ctx context.Context, t *target, job *api.Job)
 		if err != nil {
 			return false
 		}
-		found, ok := solve(skip.Path, source.Normalize(text), t)
+		own, err := c.goSettings(ctx, t)
+		if err != nil {
+			return false
+		}
+		found, ok := solve(skip.Path, source.Normalize(text), own, t.spec.BuildTags)
 		if ok {
 			contexts, files[found] = appendNew(contexts, []buildContext{found}), append(files[found], skip.Path)
 		}
@@ -69,13 +75,8 @@ func (c checker) checkInAnyContext(ctx context.Context, t *target, job *api.Job)
 	}
 	results := []*api.Result{result}
 	for _, other := range contexts {
-		extra := api.Job{Query: job.Query, Files: files[other]}
-		if other.script != "" {
-			result, err = c.checkScript(ctx, other.apply(t), extra)
-		} else {
-			result, err = c.check(ctx, other.apply(t), extra)
-		}
-		if err == nil {
+		extra := api.Job{Query: job.Query, Files: files[other], Script: other.script}
+		if result, err = c.check(ctx, other.apply(t), extra); err == nil {
 			results = append(results, result)
 			continue
 		}
@@ -84,6 +85,19 @@ func (c checker) checkInAnyContext(ctx context.Context, t *target, job *api.Job)
 		}
 	}
 	return merge(results...), nil
+}
+
+// goSettings asks the go command once for each target.
+func (c checker) goSettings(ctx context.Context, t *target) (goSettings, error) {
+	key := t.key()
+	if settings, known := c.lessons.goSettings.get(key); known {
+		return settings, nil
+	}
+	settings, err := t.askGo(ctx)
+	if err == nil {
+		c.lessons.goSettings.put(key, settings)
+	}
+	return settings, err
 }
 
 func textOf(path string, overlay *api.Overlay) ([]byte, error) {
@@ -95,7 +109,7 @@ func textOf(path string, overlay *api.Overlay) ([]byte, error) {
 
 func (b buildContext) apply(t *target) *target {
 	other := *t
-	other.spec.BuildTags = union(t.spec.BuildTags, strings.Fields(b.tags))
+	other.spec.ChosenTags = union(strings.Fields(b.tags))
 	other.environ = slices.Clip(t.environ)
 	if goos, goarch, ok := strings.Cut(b.port, "/"); ok {
 		other.environ = append(other.environ, "GOOS="+goos, "GOARCH="+goarch)
@@ -106,18 +120,16 @@ func (b buildContext) apply(t *target) *target {
 	return &other
 }
 
-// solve finds the context nearest to the target's that includes a file: on the
+// solve finds the context nearest to the caller's that includes a file: on the
 // same port if it can, and with the fewest tags. It fails if there is none, or
-// if the target's own context seems to include the file.
-func solve(path string, text []byte, t *target) (buildContext, bool) {
-	own := cmp.Or(env.Getenv(t.environ, "GOOS"), goruntime.GOOS) + "/" + cmp.Or(env.Getenv(t.environ, "GOARCH"), goruntime.GOARCH)
-	ownCgo := env.Getenv(t.environ, "CGO_ENABLED") != "0" && own == goruntime.GOOS+"/"+goruntime.GOARCH
+// if the caller's own context seems to include the file.
+func solve(path string, text []byte, own goSettings, ownTags []string) (buildContext, bool) {
 	header := readHeader(text)
 	includes := func(b buildContext, tags []string) bool {
 		ctxt := build.Default
-		ctxt.GOOS, ctxt.GOARCH, _ = strings.Cut(cmp.Or(b.port, own), "/")
-		ctxt.CgoEnabled = ownCgo && !b.noCgo && b.port == ""
-		ctxt.BuildTags = slices.Concat(t.spec.BuildTags, tags)
+		ctxt.GOOS, ctxt.GOARCH, _ = strings.Cut(cmp.Or(b.port, own.GOOS+"/"+own.GOARCH), "/")
+		ctxt.CgoEnabled = own.CgoEnabled == "1" && !b.noCgo && b.port == ""
+		ctxt.BuildTags = slices.Concat(ownTags, tags)
 		ctxt.OpenFile = func(string) (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(header.text)), nil }
 		ok, err := ctxt.MatchFile(filepath.Split(path))
 		return ok && err == nil
@@ -155,16 +167,14 @@ func subsets(items []string) [][]string {
 
 // header is a file up to the end of its package clause.
 type header struct {
-	text        []byte
-	packageName string
-	constraints [][2]int // the start and end of each constraint line
-	freeTags    []string // the tags in them that only -tags can set, sorted
+	text     []byte
+	freeTags []string // the tags in its constraints that only -tags can set, sorted
 }
 
 func readHeader(text []byte) header {
 	file, _ := parser.ParseFile(token.NewFileSet(), "", text, parser.PackageClauseOnly|parser.ParseComments) // the worker reports errors
-	h := header{text: text, packageName: file.Name.Name}
-	if h.packageName != "" {
+	h := header{text: text}
+	if file.Name.Name != "" {
 		h.text = text[:min(len(text), int(file.Name.End()-file.FileStart))]
 	}
 	for _, group := range file.Comments {
@@ -173,7 +183,6 @@ func readHeader(text []byte) header {
 			if err != nil || comment.Pos() > file.Package {
 				continue
 			}
-			h.constraints = append(h.constraints, [2]int{int(comment.Pos() - file.FileStart), int(comment.End() - file.FileStart)})
 			expr.Eval(func(tag string) bool { // which visits every tag
 				if isFreeTag(tag) {
 					h.freeTags = append(h.freeTags, tag)

@@ -1,9 +1,13 @@
 package runtime
 
-import "testing"
+import (
+	"strings"
+	"testing"
+)
+
+var onLinux = goSettings{GOOS: "linux", GOARCH: "amd64", CgoEnabled: "0"}
 
 func TestSolve(t *testing.T) {
-	on := &target{environ: []string{"GOOS=linux", "GOARCH=amd64", "CGO_ENABLED=0"}}
 	for _, test := range []struct {
 		name, header string
 		want         buildContext // zero if there is none, or none is needed
@@ -23,7 +27,7 @@ func TestSolve(t *testing.T) {
 		{"a.go", "//go:build go1.99", buildContext{}},
 		{"a.go", "//go:build a &&", buildContext{}},
 	} {
-		got, ok := solve("/"+test.name, []byte(test.header+"\n\npackage p\n\nfunc broken( {"), on)
+		got, ok := solve("/"+test.name, []byte(test.header+"\n\npackage p\n\nfunc broken( {"), onLinux, nil)
 		if got != test.want || ok != (test.want != buildContext{}) {
 			t.Errorf("%s with %q: got %+v, %v, want %+v", test.name, test.header, got, ok, test.want)
 		}
@@ -34,11 +38,8 @@ func FuzzSolve(f *testing.F) {
 	f.Add("//go:build a && !windows\n\npackage p\n")
 	f.Add("//line x.go:9\r\n// +build ignore\r\n\r\npackage")
 	f.Fuzz(func(t *testing.T, text string) {
-		for _, span := range readHeader([]byte(text)).constraints {
-			if line := text[span[0]:span[1]]; line[:2] != "//" {
-				t.Errorf("took %q for a constraint", line)
-			}
+		if found, _ := solve("/a.go", []byte(text), onLinux, nil); !strings.Contains(text, "build") && found != (buildContext{}) {
+			t.Errorf("got %+v for a file without constraints", found)
 		}
-		solve("/a.go", []byte(text), &target{})
 	})
 }

@@ -17,6 +17,7 @@ const maxQuarantined = 4
 
 // lessons are what checkers have found out, for those of later calls.
 type lessons struct {
+	goSettings  memo[goSettings] // by the target's key
 	quarantines memo[quarantine] // by jobKey
 }
 
