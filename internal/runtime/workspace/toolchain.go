@@ -31,6 +31,9 @@ type Toolchain struct {
 
 var writingModFlag = regexp.MustCompile(`-mod=mod\b`)
 
+// substitutingFlag matches those that have the go command read one file in place of another.
+var substitutingFlag = regexp.MustCompile(`(?:^|[\s'"])--?(modfile|overlay)=[^\s'"]`)
+
 // NewToolchain asks the go command about dir. It then changes this process's
 // environment so that no later go command, ours or a linter's, writes to the
 // project's module files.
@@ -66,6 +69,9 @@ func NewToolchain(ctx context.Context, dir, scratch string) (*Toolchain, error) 
 // refusal says why no package can be loaded with this go command, if none can.
 // Formatting and the catalogue do not depend on it.
 func (t *Toolchain) refusal() error {
+	if flag := substitutingFlag.FindStringSubmatch(t.Env.GOFLAGS); flag != nil {
+		return fmt.Errorf("GOFLAGS has -%s, but linters read the project's own files; take it out of the variable, or of `go env -w`, for hotlint", flag[1])
+	}
 	return release.Check("the go command for this module is", t.Env.GOVERSION)
 }
 
