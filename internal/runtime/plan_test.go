@@ -160,6 +160,7 @@ func TestCallersShareAWorkerUnlessFindingsMayDiffer(t *testing.T) {
 	}
 	for _, other := range []api.Options{
 		{Env: []string{"GOFLAGS=-tags=x"}}, {Env: []string{"GOOS=plan9"}}, {Env: []string{"CGO_ENABLED=0"}},
+		{Env: []string{"HOTLINT_VERIFY=1"}},
 		{Env: []string{"GOTOOLCHAIN=go1.25.0"}}, {BuildTags: []string{"x"}}, {Roots: []string{filepath.Dir(root)}},
 	} {
 		if key(other) == plain {
