@@ -4,6 +4,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"syscall"
 
 	"github.com/gofrs/flock"
 )
@@ -47,7 +48,7 @@ func removeLeftovers(temp string) {
 		if _, err := os.Stat(filepath.Join(dir, lockedName)); err != nil {
 			continue
 		}
-		lock := flock.New(filepath.Join(dir, lockName), flock.SetFlag(os.O_RDONLY))
+		lock := flock.New(filepath.Join(dir, lockName), flock.SetFlag(os.O_RDONLY|syscall.O_NONBLOCK)) // anyone may have put a pipe there
 		if free, _ := lock.TryLock(); free {
 			lock.Close()
 			os.RemoveAll(dir)
