@@ -115,7 +115,7 @@ func (w *Workspace) compiled(ctx context.Context, pkg *Package, files []*File) (
 	if err = errors.Join(err, os.WriteFile(overlayFile, encoded, 0o600)); err != nil {
 		return nil, err
 	}
-	args := []string{"-compiled", "-json=CompiledGoFiles,Error", "-overlay=" + overlayFile, "--", pkg.Path}
+	args := slices.Concat(headerFlags(pkg), []string{"-compiled", "-json=CompiledGoFiles,Error", "-overlay=" + overlayFile, "--", pkg.Path})
 	if pkg.byFiles || pkg.Module == nil && pkg.Fixed == "" {
 		args = args[:len(args)-1]
 		for _, f := range files[:len(files)-len(tests)] {

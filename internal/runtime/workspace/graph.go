@@ -34,7 +34,7 @@ type Package struct {
 
 	Files    []*File // the Go files, with those that use cgo after the others
 	Ignored  []*File // Go files that build constraints leave out
-	Other    []*File // assembly, C and SWIG
+	Other    []*File // assembly, C and SWIG, and the headers that cgo includes from elsewhere
 	Cgo      bool
 	Objects  bool // it has .syso files
 	Embeds   []Embed
@@ -164,11 +164,12 @@ func relinkForTest(pkg *Package, variants map[string]*Package, tested string) (c
 
 func (s *Snapshot) newPackage(id, path string, d *directory, module *Module, goFiles ...[]string) *Package {
 	selected := d.selectFiles(s.w.context)
+	other := d.pick(selected.SFiles, selected.CFiles, selected.HFiles, selected.CXXFiles, selected.MFiles, selected.SwigFiles, selected.SwigCXXFiles)
 	return &Package{
 		ID: id, Path: path, Name: selected.Name, Dir: d.path, Module: module,
 		Files:   d.pick(goFiles...),
 		Ignored: d.pick(selected.IgnoredGoFiles),
-		Other:   d.pick(selected.SFiles, selected.CFiles, selected.HFiles, selected.CXXFiles, selected.MFiles, selected.SwigFiles, selected.SwigCXXFiles),
+		Other:   append(other, s.w.outsideHeaders(d.path, selected)...),
 		Cgo:     len(selected.CgoFiles) > 0 || usesSwig(selected),
 		swig:    usesSwig(selected),
 		byFiles: filepath.Dir(d.script) == d.path,

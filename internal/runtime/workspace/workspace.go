@@ -48,6 +48,7 @@ type Workspace struct {
 
 	directories sync.Map // path → *directory, as last seen on disk
 	embedDirs   stamp.Cache[*embedDir]
+	cSources    stamp.Cache[*cSource]
 	syntax      syntaxCache
 	shadows     sync.Map // directory → *shadow
 
