@@ -119,7 +119,7 @@ func TestPlan(t *testing.T) {
 			"w/b home/.golangci.toml w/go.work: [w/b/x.go] [w/b] importing [w/b]",
 		}},
 		"unusable paths": {api.InspectRequest{Paths: at("future", "nowhere", "w", "w/a/_draft.go", "w/a/notes.txt", "w/a/a.go/x.go")}, []string{
-			"future fails: go.mod asks for Go 1.99",
+			"future fails: go.mod asks for go1.99",
 			"nowhere failed: there is no such file or directory",
 			"w failed: it holds no Go files of its own",
 			`w/a/_draft.go excluded: the go command ignores files whose names begin with "_" or "."`,
