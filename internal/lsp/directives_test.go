@@ -11,13 +11,14 @@ func TestUnsavedDirectivesInAnImport(t *testing.T) {
 package shop
 
 import "example.com/m/k"
+import "net/http"
 
 func New() k.Order {
 	return k.Order{ID: 1}
 }
 
-func Code() int {
-	return k.Fetch().StatusCode
+func Works() bool {
+	return k.Fetch().StatusCode == http.StatusOK
 }
 -- k/k.go --
 package k
@@ -32,11 +33,11 @@ type Order struct {
 func Fetch() *http.Response { return nil }
 `), nil)
 	e.open("a.go", "k/k.go")
-	e.eventually("a.go", "6:exhaustruct_v5", "10:bodyclose")
+	e.eventually("a.go", "7:exhaustruct_v5", "11:bodyclose")
 	e.replace("k/k.go", "type Order", "//exhaustruct:ignore\ntype Order")
-	e.eventually("a.go", "10:bodyclose")
+	e.eventually("a.go", "11:bodyclose")
 	e.replace("k/k.go", "func Fetch", "//bodyclose:handled\nfunc Fetch")
 	e.eventually("a.go")
 	e.replace("k/k.go", "//exhaustruct:ignore\n", "")
-	e.eventually("a.go", "6:exhaustruct_v5")
+	e.eventually("a.go", "7:exhaustruct_v5")
 }

@@ -122,10 +122,7 @@ func (e *Engine) driverFor(linters []*driver.Linter, quarantine map[string]strin
 	all := slices.Concat(linters, e.adapted(e.configured, quarantine))
 	analyzers := driver.FactAnalyzers(all)
 	byName := slices.SortedFunc(slices.Values(analyzers), func(a, b *analysis.Analyzer) int { return strings.Compare(a.Name, b.Name) })
-	var id string
-	for _, analyzer := range byName {
-		id += analyzer.Name + " "
-	}
+	id := fmt.Sprint(byName)
 
 	e.mu.Lock()
 	defer e.mu.Unlock()
