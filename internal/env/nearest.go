@@ -21,12 +21,15 @@ func Nearest(dir string, names ...string) string {
 	}
 }
 
-// Repository returns the root of the git work tree that holds dir, or "". A home
-// directory under git does not count: it holds dotfiles, not the projects below it.
+// Repository returns the root of the git work tree that holds dir, or "". A work
+// tree that takes in the home directory does not count for what lies in there: it
+// holds dotfiles, not the projects below it.
 func Repository(environ []string, dir string) string {
 	root := Nearest(dir, ".git")
-	if home := Home(environ); home != "" && root == Resolve(dir, home) {
-		return ""
+	if home := Home(environ); home != "" {
+		if home = Resolve(dir, home); Within(root, home) && Within(home, dir) {
+			return ""
+		}
 	}
 	return root
 }

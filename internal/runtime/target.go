@@ -69,7 +69,7 @@ func (v *view) targetOf(dir string, s scope, storeDir string) (*target, error) {
 			NoModule:  s.module == "",
 			Config:    v.configOf(s),
 			BuildTags: union(api.SplitTags(v.options.BuildTags)),
-			Roots:     rootsBeyond(root, v.options.Roots),
+			Roots:     rootsBeyond(v.options.Env, root, v.options.Roots),
 			StoreDir:  storeDir,
 		},
 		environ:   v.options.Env,
@@ -80,11 +80,11 @@ func (v *view) targetOf(dir string, s scope, storeDir string) (*target, error) {
 
 // rootsBeyond drops the roots that lie in dir's repository, where a config may
 // name files anyway, so that callers with and without roots share a worker.
-func rootsBeyond(dir string, roots []string) (beyond []string) {
+func rootsBeyond(environ []string, dir string, roots []string) (beyond []string) {
 	if len(roots) == 0 {
 		return nil
 	}
-	dir = cmp.Or(env.Nearest(dir, ".git"), dir)
+	dir = cmp.Or(env.Repository(environ, dir), dir)
 	for _, root := range union(roots) {
 		if !env.Within(dir, root) {
 			beyond = append(beyond, root)

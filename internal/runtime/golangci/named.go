@@ -65,10 +65,11 @@ func (s *Setup) prepareHeader(ctx context.Context, settings *config.GoHeaderSett
 		}
 	}
 	settings.TemplatePath = ""
-	if settings.Template == "" || env.Nearest(s.spec.Dir, ".git") == "" {
+	root := env.Nearest(s.spec.Dir, ".git") // the one that git finds, even a home directory
+	if settings.Template == "" || root == "" {
 		return nil
 	}
-	s.Inputs = append(s.Inputs, filepath.Join(s.repository(), ".git", "config"))
+	s.Inputs = append(s.Inputs, filepath.Join(root, ".git", "config"))
 	overrides, err := safegit.Overrides(ctx, s.spec.Dir, os.Environ())
 	if errors.Is(err, exec.ErrNotFound) { // goheader does without
 		return nil

@@ -1,6 +1,7 @@
 package golangci
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -44,10 +45,7 @@ func isGitDir(name string) bool { return strings.EqualFold(name, ".git") }
 
 // repository is the root of the work tree, or of the module if there is none.
 func (s *Setup) repository() string {
-	if root := env.Nearest(s.spec.Dir, ".git"); root != "" {
-		return root
-	}
-	return s.spec.Dir
+	return cmp.Or(env.Repository(os.Environ(), s.spec.Dir), s.spec.Dir)
 }
 
 func findGoDirs() []string { return env.GoDirs(context.Background(), os.Environ()) }
