@@ -160,6 +160,7 @@ func (p *plan) shareOf(dir string, within scope) *share {
 	}
 	if p.byScope[key] == nil {
 		s := &share{root: key.module, job: api.Job{Query: p.req.Query}}
+		s.job.Query.Named = p.req.Paths
 		s.target, s.err = p.view.targetOf(dir, within, p.storeDir)
 		p.byScope[key], p.shares = s, append(p.shares, s)
 		if within.module == "" {

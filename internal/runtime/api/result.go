@@ -67,6 +67,9 @@ type Finding struct {
 	// Fixes are alternatives. A formatter's finding has one without edits: its
 	// cure is Service.Format.
 	Fixes []Fix
+	// MaybeOld is set where the config asks for changed lines and they cannot be
+	// found. Nothing may fix such a finding, so it has no Fixes.
+	MaybeOld bool
 }
 
 // FindingID tells a finding from the others, for as long as the text stays the same.
@@ -177,6 +180,9 @@ type Skip struct {
 	Linters []string // empty means all
 	Reason  string   // names the cause and, where there is one, the cure
 }
+
+// Fails reports whether a skip of this kind keeps a run from passing.
+func (k SkipKind) Fails() bool { return k == Failed || k == Unavailable }
 
 // Concerns reports whether a linter is among those skipped.
 func (s *Skip) Concerns(linter string) bool {

@@ -71,6 +71,9 @@ type Query struct {
 	CompileOnly bool
 	// NewFromRev keeps only the findings on lines changed since a git revision.
 	NewFromRev string
+	// Named is the request's Paths, and is set by the runtime. A revision belongs
+	// to their repositories.
+	Named []string
 	// IgnoreNew sets aside the config's issues.new* keys.
 	IgnoreNew bool
 	// Budget, unless zero, is how long to wait. What is not done by then is

@@ -50,11 +50,8 @@ func (e *Engine) Check(ctx context.Context, job *api.Job, progress func(api.Prog
 	if job.Query.CompileOnly {
 		choice = new(golangci.Choice)
 	}
-	keep, err := e.setup.ChangedLines(ctx, &job.Query)
-	var notices []string
-	if errors.Is(err, golangci.ErrUnfiltered) {
-		notices = append(notices, err.Error())
-	} else if err != nil {
+	lines, err := e.setup.ChangedLines(ctx, job)
+	if err != nil {
 		return nil, err
 	}
 	c := &check{Engine: e, job: job, choice: choice, progress: progress, dirs: map[string]bool{}, files: map[string]bool{}, outcomes: map[*workspace.Package]*driver.Outcome{}}
@@ -70,7 +67,7 @@ func (e *Engine) Check(ctx context.Context, job *api.Job, progress func(api.Prog
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.progress = nil
-	return c.result(keep, notices)
+	return c.result(lines)
 }
 
 func (c *check) runWithinBudget(ctx context.Context) error {

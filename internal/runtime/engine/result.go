@@ -34,9 +34,9 @@ type findingID struct {
 type failure struct{ linter, reason string }
 
 // result returns what is done so far. The caller holds c.mu.
-func (c *check) result(keep func(*api.Finding) bool, notices []string) (*api.Result, error) {
+func (c *check) result(lines *golangci.LineFilter) (*api.Result, error) {
 	a := &assembly{check: c, named: map[string][]string{}, seen: map[findingID]bool{}, failures: map[failure][]string{}}
-	a.Hashes, a.Notices, a.Skipped = map[string]source.Hash{}, slices.Concat(c.setup.Notices, notices), slices.Clone(c.choice.Skipped)
+	a.Hashes, a.Notices, a.Skipped = map[string]source.Hash{}, slices.Concat(c.setup.Notices, lines.Notices), slices.Concat(c.choice.Skipped, lines.Skipped)
 	a.Code = c.code
 	for _, path := range c.job.Files {
 		a.named[filepath.Dir(path)] = append(a.named[filepath.Dir(path)], path)
@@ -63,15 +63,13 @@ func (c *check) result(keep func(*api.Finding) bool, notices []string) (*api.Res
 	if a.converted {
 		a.Notices = append(a.Notices, "some files have CRLF line endings or a byte order mark, which golangci-lint's formatters would flag; hotlint keeps them")
 	}
-	if keep != nil {
-		kept := a.Findings[:0]
-		for _, finding := range a.Findings {
-			if keep(&finding) {
-				kept = append(kept, finding)
-			}
+	kept := a.Findings[:0]
+	for i := range a.Findings {
+		if lines.Keep(&a.Findings[i]) {
+			kept = append(kept, a.Findings[i])
 		}
-		a.Findings = kept
 	}
+	a.Findings = kept
 	api.SortFindings(a.Findings)
 	return &a.Result, nil
 }

@@ -3,63 +3,71 @@ package golangci
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"os"
+	"maps"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/golangci/golangci-lint/v2/pkg/config"
 
 	"github.com/hotlint/hotlint/internal/env"
 	"github.com/hotlint/hotlint/internal/runtime/api"
-	"github.com/hotlint/hotlint/internal/source"
 )
 
-// ErrUnfiltered is wrapped by the error of ChangedLines when git cannot answer
-// the config's issues.new* keys. golangci-lint then warns and reports everything.
-var ErrUnfiltered = errors.New("findings on all lines are reported")
+// LineFilter picks the findings on changed lines.
+type LineFilter struct {
+	// Notices and Skipped tell of the work trees whose changed lines were not found.
+	Notices []string
+	Skipped []api.Skip
+
+	off, wholeFiles bool
+	changed         map[string]*change // by absolute path
+	// unanswered holds the directories for which git could not answer the config's
+	// issues.new* keys. As in golangci-lint, all their findings are reported.
+	unanswered map[string]bool
+}
 
 // ChangedLines returns the filter for the query's revision or else the config's
-// issues.new* keys, or nil if there is neither. The filter keeps every compile
-// error, and may move a formatter's finding to a place that has changed.
-func (s *Setup) ChangedLines(ctx context.Context, q *api.Query) (keep func(*api.Finding) bool, err error) {
-	issues := s.Config.Issues
+// issues.new* keys. If there is neither, it keeps everything.
+func (s *Setup) ChangedLines(ctx context.Context, job *api.Job) (*LineFilter, error) {
+	q, issues := &job.Query, s.Config.Issues
 	if q.IgnoreNew {
 		issues = config.Issues{}
 	}
-	var changed changes
+	filter := &LineFilter{wholeFiles: issues.WholeFiles, changed: map[string]*change{}, unanswered: map[string]bool{}}
+	var err error
 	switch {
 	case q.CompileOnly:
-		return nil, nil
+		filter.off = true
 	case q.NewFromRev != "":
-		if changed, err = s.gitChanges(ctx, &config.Issues{DiffFromRevision: q.NewFromRev}, q.Overlay); err != nil {
-			err = &api.UsageError{Message: "cannot find the changed lines: " + err.Error()}
-		}
+		err = s.addGitChanges(ctx, filter, job, since{revision: q.NewFromRev})
 	case issues.DiffPatchFilePath != "":
-		if changed, err = s.patchChanges(issues.DiffPatchFilePath); err != nil {
+		if err = s.addPatch(filter, issues.DiffPatchFilePath); err != nil {
 			err = &api.ConfigError{Path: s.spec.Config, Message: "issues.new-from-patch: " + err.Error()}
 		}
 	case strings.HasPrefix(issues.DiffFromRevision, "-") || strings.HasPrefix(issues.DiffFromMergeBase, "-"):
 		err = &api.ConfigError{Path: s.spec.Config, Message: "a revision under issues starts with a dash, as an option of git's would; name a commit"}
 	case issues.Diff || issues.DiffFromRevision != "" || issues.DiffFromMergeBase != "":
-		if changed, err = s.gitChanges(ctx, &issues, q.Overlay); err != nil {
-			err = fmt.Errorf("%s: cannot find the changed lines (%w), so %w", s.configName(), err, ErrUnfiltered)
-		}
+		err = s.addGitChanges(ctx, filter, job, since{issues.DiffFromRevision, issues.DiffFromMergeBase})
 	default:
-		return nil, nil
+		filter.off = true
 	}
-	if err != nil {
-		return nil, cmp.Or(ctx.Err(), err)
-	}
-	return func(f *api.Finding) bool {
-		return f.Linter == api.Typecheck || changed[s.changeName(f.Path)].keeps(f, issues.WholeFiles)
-	}, nil
+	return filter, cmp.Or(ctx.Err(), err)
 }
 
-func (s *Setup) changeName(path string) string {
-	name, _ := filepath.Rel(s.spec.Dir, path)
-	return filepath.ToSlash(name)
+// Keep reports whether a finding is to be reported, as every compile error is. It
+// may move a formatter's finding to a place that has changed, and it takes the
+// fixes from a finding whose line may not have.
+func (l *LineFilter) Keep(f *api.Finding) bool {
+	if l.off || f.Linter == api.Typecheck {
+		return true
+	}
+	if l.unanswered[filepath.Dir(f.Path)] {
+		f.Fixes, f.MaybeOld = nil, true
+		return true
+	}
+	return l.changed[f.Path].keeps(f, l.wholeFiles)
 }
 
 func (c *change) keeps(f *api.Finding, wholeFiles bool) bool {
@@ -78,136 +86,55 @@ func (c *change) keeps(f *api.Finding, wholeFiles bool) bool {
 	return false
 }
 
-func (s *Setup) patchChanges(path string) (changes, error) {
+// add takes in the changes to the files below a directory.
+func (l *LineFilter) add(dir string, changed changes) {
+	for name, c := range changed {
+		l.changed[filepath.Join(dir, name)] = c
+	}
+}
+
+func (s *Setup) addPatch(filter *LineFilter, path string) error {
 	patch, err := s.readNamed(path)
 	if err != nil {
-		return nil, err
-	}
-	return parsePatch(patch)
-}
-
-// gitChanges compares the work tree, as the overlay shows it, with the past.
-func (s *Setup) gitChanges(ctx context.Context, issues *config.Issues, overlay api.Overlay) (changes, error) {
-	g, err := newGit(ctx, s.spec.Dir)
-	if err != nil {
-		return nil, err
-	}
-	commits, err := commitsToCompare(ctx, g, issues)
-	if err != nil {
-		return nil, err
-	}
-	changed, err := s.changesSince(ctx, g, commits, overlay)
-	if err != nil || len(commits) > 0 || len(changed) > 0 {
-		return changed, err
-	}
-	// With nothing unstaged, issues.new means the last commit.
-	previous, err := g.commit(ctx, "HEAD~")
-	if err != nil {
-		return nil, err
-	}
-	return s.changesSince(ctx, g, []string{previous}, overlay)
-}
-
-// commitsToCompare returns git diff's arguments: none for the index, one commit,
-// or the two of a range.
-func commitsToCompare(ctx context.Context, g *git, issues *config.Issues) ([]string, error) {
-	from, to, isRange := strings.Cut(issues.DiffFromRevision, "..")
-	to, symmetric := strings.CutPrefix(to, ".")
-	if issues.DiffFromMergeBase != "" {
-		from, to, isRange, symmetric = issues.DiffFromMergeBase, "", false, true
-	}
-	if from == "" && !isRange {
-		return nil, nil
-	}
-	first, err := g.commit(ctx, cmp.Or(from, "HEAD"))
-	if err != nil || !isRange && !symmetric {
-		return []string{first}, err
-	}
-	last, err := g.commit(ctx, cmp.Or(to, "HEAD"))
-	if err == nil && symmetric {
-		first, err = g.mergeBase(ctx, first, last)
-	}
-	if isRange {
-		return []string{first, last}, err
-	}
-	return []string{first}, err
-}
-
-func (s *Setup) changesSince(ctx context.Context, g *git, commits []string, overlay api.Overlay) (changes, error) {
-	untracked, err := g.untracked(ctx)
-	if err != nil {
-		return nil, err
-	}
-	patch, err := g.diff(ctx, append(append([]string{"--relative"}, commits...), "--")...)
-	if err != nil {
-		return nil, err
+		return err
 	}
 	changed, err := parsePatch(patch)
-	if err != nil {
-		return nil, err
-	}
-	for _, name := range untracked {
-		changed[name] = &change{whole: true}
-	}
-	for path, text := range overlay.Files {
-		if env.Within(s.spec.Dir, path) {
-			if err := s.applyUnsaved(ctx, g, commits, changed, s.changeName(path), text); err != nil {
-				return nil, err
-			}
-		}
-	}
-	return changed, nil
-}
-
-// applyUnsaved gives a file the change that git would see once it was saved.
-func (s *Setup) applyUnsaved(ctx context.Context, g *git, commits []string, changed changes, name string, text []byte) error {
-	oldName := name
-	if saved := changed[name]; saved != nil {
-		if oldName = saved.oldName; oldName == "" {
-			saved.whole = true
-			return nil
-		}
-	}
-	stage := ":0"
-	if len(commits) > 0 {
-		stage = commits[0]
-	}
-	old, err := g.Run(ctx, nil, "cat-file", "blob", stage+":./"+oldName)
-	if err != nil { // it is not in the past, so it is new unless git ignores it
-		if _, err := g.Run(ctx, nil, "check-ignore", "--quiet", "--", "./"+name); !answeredNo(err) {
-			return err
-		}
-		changed[name] = &change{whole: true}
-		return nil
-	}
-	if len(commits) == 2 { // a range does not look at the work tree
-		return nil
-	}
-	unsaved, err := s.diffTexts(ctx, g, old, text)
-	if delete(changed, name); unsaved != nil {
-		changed[name] = unsaved
-	}
+	filter.add(s.spec.Dir, changed)
 	return err
 }
 
-// diffTexts compares two texts with git, whose choice among equally short
-// patches decides which lines are new. It returns nil if they are the same.
-func (s *Setup) diffTexts(ctx context.Context, g *git, before, after []byte) (*change, error) {
-	dir, err := os.MkdirTemp(s.spec.ScratchDir, "diff")
-	if err != nil {
-		return nil, err
+// addGitChanges asks git in each work tree that holds some of the job's files. A
+// module has several if a submodule without a go.mod lies in it.
+func (s *Setup) addGitChanges(ctx context.Context, filter *LineFilter, job *api.Job, past since) error {
+	dirs := slices.Concat(job.Dirs, job.Candidates)
+	for _, path := range job.Files {
+		dirs = append(dirs, filepath.Dir(path))
 	}
-	defer os.RemoveAll(dir)
-	for name, text := range map[string][]byte{"old": before, "new": after} {
-		if err := os.WriteFile(filepath.Join(dir, name), source.Normalize(text), 0o600); err != nil {
-			return nil, err
+	slices.Sort(dirs)
+	dirsIn := map[string][]string{}
+	for _, dir := range slices.Compact(dirs) {
+		root := workTreeOf(dir)
+		dirsIn[root] = append(dirsIn[root], dir)
+	}
+	trees := newWorkTrees(job.Query.Named)
+	for _, root := range slices.Sorted(maps.Keys(dirsIn)) {
+		c := &comparison{trees: trees, root: root, dir: s.spec.Dir, overlay: job.Query.Overlay, scratchDir: s.spec.ScratchDir}
+		if env.Within(s.spec.Dir, root) {
+			c.dir = root
+		}
+		switch changed, err := c.changes(ctx, past); {
+		case err == nil:
+			filter.add(c.dir, changed)
+		case job.Query.NewFromRev == "":
+			filter.Notices = append(filter.Notices, fmt.Sprintf("%s: cannot find the changed lines (%v), so findings on all lines are reported, and none is fixed", s.configName(), err))
+			for _, dir := range append(dirsIn[root], c.dir) { // go.mod lies in the last
+				filter.unanswered[dir] = true
+			}
+		case trees.named[root]:
+			return &api.UsageError{Message: "cannot find the changed lines: " + err.Error()}
+		default:
+			filter.Skipped = append(filter.Skipped, api.Skip{Path: c.dir, Kind: api.Failed, Reason: "cannot find the changed lines: " + err.Error()})
 		}
 	}
-	scratch := git{g.In(dir)}
-	patch, err := scratch.diff(ctx, "--no-index", "--", "old", "new")
-	if !answeredNo(err) {
-		return nil, err
-	}
-	changed, err := parsePatch(patch)
-	return changed["new"], err
+	return nil
 }

@@ -60,10 +60,10 @@ func newLines(isNew func(name string, line int) bool, names ...string) string {
 
 func changedLines(t *testing.T, s *Setup, q *api.Query, names ...string) string {
 	t.Helper()
-	keep, err := s.ChangedLines(t.Context(), q)
+	filter, err := s.ChangedLines(t.Context(), &api.Job{Query: *q, Dirs: []string{s.spec.Dir}})
 	testenv.Check(t, err)
 	return newLines(func(name string, line int) bool {
-		return keep(&api.Finding{Path: filepath.Join(s.spec.Dir, name), At: api.Position{Line: line}})
+		return filter.Keep(&api.Finding{Path: filepath.Join(s.spec.Dir, name), At: api.Position{Line: line}})
 	}, names...)
 }
 

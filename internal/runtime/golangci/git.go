@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"os/exec"
 	"strings"
 
 	"github.com/hotlint/hotlint/internal/safegit"
@@ -20,10 +19,13 @@ func newGit(ctx context.Context, dir string) (*git, error) {
 	return &git{disarmed}, err
 }
 
-// answeredNo reports whether git exited with status 1 and no complaint.
-func answeredNo(err error) bool {
-	exit, ok := errors.AsType[*exec.ExitError](err)
-	return ok && exit.ExitCode() == 1
+// errNoCommit is wrapped by the error for a revision that the repository lacks.
+var errNoCommit = errors.New("git knows no commit")
+
+// line runs a command whose answer is one line.
+func (g *git) line(ctx context.Context, args ...string) (string, error) {
+	out, err := g.Run(ctx, nil, args...)
+	return string(bytes.TrimSpace(out)), err
 }
 
 // commit returns the hash of a revision. Only its result may reach other commands.
@@ -31,9 +33,9 @@ func (g *git) commit(ctx context.Context, revision string) (string, error) {
 	// Peeling comes second, since ":/text" would take the suffix as text.
 	name := revision
 	for _, suffix := range []string{"", "^{commit}"} {
-		out, err := g.Run(ctx, nil, "rev-parse", "--quiet", "--verify", "--end-of-options", name+suffix)
-		if name = string(bytes.TrimSpace(out)); answeredNo(err) || strings.HasPrefix(name, "^") {
-			return "", fmt.Errorf("git knows no commit %q", revision)
+		var err error
+		if name, err = g.line(ctx, "rev-parse", "--quiet", "--verify", "--end-of-options", name+suffix); safegit.AnsweredNo(err) || strings.HasPrefix(name, "^") {
+			return "", fmt.Errorf("%w %q", errNoCommit, revision)
 		} else if err != nil {
 			return "", err
 		}
@@ -42,11 +44,36 @@ func (g *git) commit(ctx context.Context, revision string) (string, error) {
 }
 
 func (g *git) mergeBase(ctx context.Context, a, b string) (string, error) {
-	out, err := g.Run(ctx, nil, "merge-base", a, b)
-	if answeredNo(err) {
+	base, err := g.line(ctx, "merge-base", a, b)
+	if safegit.AnsweredNo(err) {
 		return "", errors.New("the revisions have no common ancestor; a shallow clone needs more history")
 	}
-	return string(bytes.TrimSpace(out)), err
+	return base, err
+}
+
+// emptyTree returns the hash of the tree without files, against which all is new.
+func (g *git) emptyTree(ctx context.Context) (string, error) {
+	return g.line(ctx, "hash-object", "-t", "tree", "--stdin")
+}
+
+// hasSubmodule reports whether the index has a submodule at a path.
+func (g *git) hasSubmodule(ctx context.Context, path string) bool {
+	entries, _ := g.Run(ctx, nil, "ls-files", "-z", "--stage", "--", ":(literal)"+path)
+	first, _, _ := strings.Cut(string(entries), "\x00")
+	return strings.HasPrefix(first, submoduleMode) && strings.HasSuffix(first, "\t"+path)
+}
+
+// submoduleMode starts a submodule's entry in a listing of the index or of a tree.
+const submoduleMode = "160000 "
+
+// recorded returns the commit that a tree has for a submodule, or "" if it has none.
+func (g *git) recorded(ctx context.Context, tree, path string) (string, error) {
+	entry, err := g.line(ctx, "ls-tree", tree, "--", ":(literal)"+path)
+	if rest, ok := strings.CutPrefix(entry, submoduleMode+"commit "); ok {
+		commit, _, _ := strings.Cut(rest, "\t")
+		return commit, err
+	}
+	return "", err
 }
 
 // diff returns a patch without context. Line endings alone are no change.

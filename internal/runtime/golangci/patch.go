@@ -15,7 +15,7 @@ type change struct {
 	added   map[int]bool // by line number in the new text
 }
 
-// changes maps slash-separated paths, from the module's root, to their change.
+// changes maps slash-separated paths, from the directory that was compared, to their change.
 type changes map[string]*change
 
 // parsePatch reads a unified diff whose names have git's one-element prefixes.
