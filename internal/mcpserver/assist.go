@@ -80,7 +80,7 @@ func (f *fixing) repairs(outcome *fix.Outcome) []repair {
 		if finding.Linter == api.Typecheck {
 			broken[filepath.Dir(finding.Path)] = true
 		}
-		if finding.Linter == api.Typecheck || finding.Grade() != api.NoFix {
+		if finding.Linter == api.Typecheck || finding.Grade() != api.NoFix || finding.MaybeOld {
 			continue
 		}
 		if _, ok := parsed[finding.Path]; !ok {
