@@ -68,7 +68,7 @@ func (f *inspectionFlags) request(e *env.Env, args []string) (*api.InspectReques
 // exitStatus is the status that a result earns.
 func exitStatus(result *api.Result) int {
 	switch {
-	case len(result.Unchecked) > 0 || result.Skips(api.Failed):
+	case len(result.Unchecked) > 0 || slices.ContainsFunc(result.Skipped, func(skip api.Skip) bool { return skip.Kind.Fails() }):
 		return ExitTrouble
 	case len(result.Findings) > 0:
 		return ExitFindings

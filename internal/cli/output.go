@@ -11,8 +11,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/hotlint/hotlint/internal/env"
-	"github.com/hotlint/hotlint/internal/report"
-	"github.com/hotlint/hotlint/internal/runtime/api"
 	"github.com/hotlint/hotlint/internal/runtime/golangci/printers"
 )
 
@@ -62,34 +60,6 @@ func (f *outputFlags) newText(e *env.Env, stream io.Writer, terminal bool) *text
 	auto := terminal && e.Getenv("NO_COLOR") == "" && e.Getenv("TERM") != "dumb"
 	color := f.color.value == "always" || f.color.value == "auto" && auto
 	return &textWriter{Writer: bufio.NewWriter(stream), dir: e.Dir, color: color}
-}
-
-// writeForCI prints a result in a format that has only findings. Its remarks go
-// to stderr, and those that fail the run also become findings of hotlint's own,
-// so that the document is never read as clean.
-func (f *outputFlags) writeForCI(e *env.Env, result *api.Result) error {
-	r := report.New(result, e.Dir)
-	text := f.newText(e, e.Stderr, e.StderrTerminal)
-	text.remarks(r)
-	if err := text.Flush(); err != nil {
-		return err
-	}
-	findings := slices.Clone(result.Findings)
-	for i := range findings {
-		findings[i].Path = report.Path(e.Dir, findings[i].Path)
-	}
-	addTrouble := func(path, message string) {
-		findings = append(findings, api.Finding{Path: path, At: api.Position{Line: 1, Column: 1}, Linter: "hotlint", Message: message})
-	}
-	for _, skip := range r.Skipped {
-		if skip.Kind == api.Failed {
-			addTrouble(skip.Path, skip.String())
-		}
-	}
-	for _, path := range r.Unexplained() {
-		addTrouble(path, report.NothingChecked(path))
-	}
-	return printers.Print(e.Stdout, f.format.value, findings)
 }
 
 // writeJSON prints one line for a program, or indented lines for a person.

@@ -30,7 +30,9 @@ the present one. Nothing is written. What could not be counted goes to stderr.`,
 				return err
 			}
 			uncounted := &api.Result{Skipped: suggestion.Skipped, Notices: suggestion.Notices}
-			a.status = exitStatus(uncounted)
+			if uncounted.Skips(api.Failed) {
+				a.status = ExitTrouble
+			}
 			for _, remark := range report.New(uncounted, a.env.Dir).Remarks() {
 				fmt.Fprintln(a.env.Stderr, printable(remark))
 			}

@@ -45,9 +45,11 @@ func (r *Report) Remarks() []string {
 
 // Unexplained lists the unchecked paths that have no failed skip of their own.
 func (r *Report) Unexplained() []string {
-	return slices.DeleteFunc(slices.Clone(r.Unchecked), func(path string) bool {
-		return slices.ContainsFunc(r.Skipped, func(skip Skip) bool { return skip.Path == path && skip.Kind == api.Failed })
-	})
+	failed := map[string]bool{}
+	for _, skip := range r.Skipped {
+		failed[skip.Path] = failed[skip.Path] || skip.Kind == api.Failed
+	}
+	return slices.DeleteFunc(slices.Clone(r.Unchecked), func(path string) bool { return failed[path] })
 }
 
 // NothingChecked is the remark for one of a report's Unchecked paths.

@@ -65,7 +65,7 @@ func (s *Setup) setAsideForeign(known []string) {
 	linters := &s.Config.Linters
 	for name := range linters.Settings.Custom {
 		if !slices.Contains(known, name) {
-			s.unusable[name] = obstacle{api.Unavailable, "it is a plugin, and hotlint loads none; run golangci-lint for it"}
+			s.unusable[name] = obstacle{api.Unavailable, "it is a plugin, and hotlint loads none; run golangci-lint for it, and hotlint with --disable " + name}
 			if linters.Default != config.GroupNone {
 				s.enabled[name] = true
 			}

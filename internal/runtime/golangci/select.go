@@ -50,6 +50,7 @@ func (s *Setup) Select(selection api.Selection) (*Choice, error) {
 		bad, unusable := s.unusable[name]
 		switch {
 		case !chosen:
+		case bad.kind == api.Unavailable && slices.Contains(selection.Disable, "all") && !only[name]:
 		case unusable:
 			choice.Skipped = append(choice.Skipped, api.Skip{Path: s.spec.Dir, Kind: bad.kind, Linters: []string{name}, Reason: bad.reason})
 		case !s.doesNothing(name):

@@ -3,6 +3,7 @@
 package printers
 
 import (
+	"fmt"
 	"go/token"
 	"io"
 	"maps"
@@ -25,11 +26,14 @@ type format struct {
 	newPrinter func(logutils.Log, io.Writer) printer
 	// escapePath is set where the printer copies a path into syntax unescaped.
 	escapePath func(string) string
+	// fingerprints is set where the printer hashes an issue's path, text and source
+	// line, and shows that line nowhere.
+	fingerprints bool
 }
 
 var formats = map[string]format{
 	"checkstyle":   {newPrinter: func(log logutils.Log, w io.Writer) printer { return printers.NewCheckstyle(log, w) }},
-	"code-climate": {newPrinter: func(log logutils.Log, w io.Writer) printer { return printers.NewCodeClimate(log, w) }},
+	"code-climate": {newPrinter: func(log logutils.Log, w io.Writer) printer { return printers.NewCodeClimate(log, w) }, fingerprints: true},
 	"junit-xml":    {newPrinter: func(_ logutils.Log, w io.Writer) printer { return printers.NewJUnitXML(w, false) }},
 	"sarif": {
 		newPrinter: func(log logutils.Log, w io.Writer) printer { return printers.NewSarif(log, w) },
@@ -57,5 +61,22 @@ func Print(w io.Writer, name string, findings []api.Finding) error {
 			Pos:         token.Position{Filename: f.Path, Line: f.At.Line, Column: f.At.Column},
 		}
 	}
+	if format.fingerprints {
+		numberTwins(issues)
+	}
 	return format.newPrinter(logutils.NewStderrLog(logutils.DebugKeyEmpty), w).Print(issues)
+}
+
+// numberTwins gives each issue a fingerprint of its own, since GitLab shows one
+// issue for each. The first of a kind keeps golangci-lint's. The others add their
+// rank, which stays as other lines come and go.
+func numberTwins(issues []*result.Issue) {
+	seen := map[string]int{}
+	for _, issue := range issues {
+		fingerprint := issue.Fingerprint()
+		if rank := seen[fingerprint]; rank > 0 {
+			issue.SourceLines[0] += fmt.Sprint("\n", rank)
+		}
+		seen[fingerprint]++
+	}
 }
