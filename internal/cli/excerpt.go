@@ -19,13 +19,9 @@ var cells = &runewidth.Condition{StrictEmojiNeutral: true}
 // excerpt returns the first line of a range, and a line that marks the range
 // when it is printed below.
 func excerpt(r api.Range) (code, marks string) {
-	line := r.StartLine
-	start, end := min(max(r.Start.Column-1, 0), len(line)), len(line)
-	if r.End.Line == r.Start.Line {
-		end = min(max(r.End.Column-1, start), end)
-	}
+	before, marked, after := r.Split()
 	show := func(part string) string { return strings.ReplaceAll(printable(part), "\t", "    ") }
-	before, marked, after := show(line[:start]), show(line[start:end]), show(line[end:])
+	before, marked, after = show(before), show(marked), show(after)
 	if excess := cells.StringWidth(before) - maxExcerptWidth; excess > 0 {
 		before = cells.TruncateLeft(before, excess, "...")
 	}

@@ -3,7 +3,6 @@ package report
 import (
 	"bytes"
 	"strings"
-	"unicode/utf16"
 	"unicode/utf8"
 
 	"github.com/hotlint/hotlint/internal/runtime/api"
@@ -33,15 +32,26 @@ const (
 
 // Range converts a range from Go's lines and byte columns.
 func (e Encoding) Range(r api.Range) Range {
-	return Range{Start: e.position(r.Start, r.StartLine), End: e.position(r.End, r.EndLine)}
+	return Range{Start: e.position(r.Start, r.StartLine, r.StartCut), End: e.position(r.End, r.EndLine, r.EndCut)}
 }
 
-func (e Encoding) position(at api.Position, line string) Position {
+func (e Encoding) position(at api.Position, line string, cut api.Length) Position {
 	column := max(at.Column-1, 0)
 	if line == "" { // an empty line has only column 1, so any other means that the text is unknown
 		return Position{Line: max(at.Line-1, 0), Character: column}
 	}
-	return Position{Line: max(at.Line-1, 0), Character: e.length(line[:min(column, len(line))])}
+	return Position{Line: max(at.Line-1, 0), Character: e.of(cut) + e.length(line[:min(max(column-cut.Bytes, 0), len(line))])}
+}
+
+func (e Encoding) of(length api.Length) int {
+	switch e {
+	case UTF8:
+		return length.Bytes
+	case UTF32:
+		return length.Runes
+	default:
+		return length.UTF16
+	}
 }
 
 // Position converts a byte offset in a text.
@@ -73,13 +83,4 @@ func (e Encoding) Offset(text []byte, p Position) int {
 	return len(text) - len(rest) + column
 }
 
-func (e Encoding) length(text string) int {
-	switch e {
-	case UTF8:
-		return len(text)
-	case UTF32:
-		return utf8.RuneCountInString(text)
-	default:
-		return len(utf16.Encode([]rune(text)))
-	}
-}
+func (e Encoding) length(text string) int { return e.of(api.Length{}.Plus(text)) }

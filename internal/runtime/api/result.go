@@ -3,6 +3,7 @@ package api
 import (
 	"cmp"
 	"slices"
+	"unicode/utf16"
 
 	"github.com/hotlint/hotlint/internal/source"
 )
@@ -44,8 +45,40 @@ type Position struct {
 type Range struct {
 	Start, End Position
 	// StartLine and EndLine are the lines that Start and End lie on, without
-	// their line endings, so that columns can be converted without the file.
+	// their line endings, so that columns can be converted without the file. Of a
+	// line longer than MaxLine they hold only the part around the position.
 	StartLine, EndLine string
+	// StartCut and EndCut measure what those lack at their beginning.
+	StartCut, EndCut Length
+}
+
+// MaxLine bounds, in bytes, the lines in a Range. Without a bound, the findings on
+// one line would cost the square of its length.
+const MaxLine = 1000
+
+// Length is that of a text, in each unit that a client may count in.
+type Length struct {
+	Bytes, UTF16, Runes int
+}
+
+// Plus returns the length with that of a further text.
+func (l Length) Plus(text string) Length {
+	l.Bytes += len(text)
+	for _, r := range text {
+		l.UTF16 += utf16.RuneLen(r)
+		l.Runes++
+	}
+	return l
+}
+
+// Split divides StartLine into what lies before the range, in it and after it.
+func (r *Range) Split() (before, inside, after string) {
+	line := r.StartLine
+	start, end := min(max(r.Start.Column-1-r.StartCut.Bytes, 0), len(line)), len(line)
+	if r.End.Line == r.Start.Line {
+		end = min(max(r.End.Column-1-r.StartCut.Bytes, start), end)
+	}
+	return line[:start], line[start:end], line[end:]
 }
 
 // Finding is one thing that a linter or the type checker has to say.

@@ -67,7 +67,7 @@ func (e *Engine) Check(ctx context.Context, job *api.Job, progress func(api.Prog
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.progress = nil
-	return c.result(lines)
+	return c.result(ctx, lines)
 }
 
 func (c *check) runWithinBudget(ctx context.Context) error {

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"context"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -24,7 +25,7 @@ type filtered struct {
 
 // filter applies the config's filters to a file's issues, and grades the fixes.
 // An edit leaves most files' issues as they were, so each file's last answer is kept.
-func (e *Engine) filter(pkg *workspace.Package, f *workspace.File, issues []api.Issue, choice *golangci.Choice, finished []string) ([]api.Finding, error) {
+func (e *Engine) filter(ctx context.Context, pkg *workspace.Package, f *workspace.File, issues []api.Issue, choice *golangci.Choice, finished []string) ([]api.Finding, error) {
 	file := func(path string) *workspace.File {
 		if path == f.Path {
 			return f
@@ -60,7 +61,7 @@ func (e *Engine) filter(pkg *workspace.Package, f *workspace.File, issues []api.
 		return path, os.WriteFile(path, f.Text, 0o600)
 	}
 	var err error
-	now.findings, err = e.setup.Filter(golangci.File{Path: f.Path, Text: text(f.Path), OnDisk: onDisk, Other: text}, issues, choice, finished)
+	now.findings, err = e.setup.Filter(ctx, golangci.File{Path: f.Path, Text: text(f.Path), OnDisk: onDisk, Other: text}, issues, choice, finished)
 	if err != nil {
 		return nil, err
 	}
@@ -69,18 +70,24 @@ func (e *Engine) filter(pkg *workspace.Package, f *workspace.File, issues []api.
 	return now.findings, nil
 }
 
-// compileFinding converts a compile error, which no filter applies to.
-func compileFinding(pkg *workspace.Package, f *workspace.File, issue api.Issue) api.Finding {
-	at := api.Position{Line: max(issue.Line, 1), Column: max(issue.Column, 1)}
-	finding := api.Finding{
-		Path: f.Path, At: at, Range: golangci.Cover(f.Text, at, api.Position{}),
-		Linter: api.Typecheck, Code: api.Typecheck, Message: issue.Text, Severity: "error", Tag: driver.UnusedTag(issue.Text),
-	}
-	for _, note := range issue.Related {
-		if other := fileOf(pkg, note.Path); other != nil {
-			note.Range = golangci.Cover(other.Text, note.Range.Start, note.Range.End)
-			finding.Related = append(finding.Related, note)
+// compileFindings converts the compile errors of one file, which no filter applies to.
+func compileFindings(ctx context.Context, pkg *workspace.Package, f *workspace.File, issues []api.Issue, layoutOf func(path string) *golangci.Layout) ([]api.Finding, error) {
+	findings := make([]api.Finding, len(issues))
+	for i, issue := range issues {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		at := api.Position{Line: max(issue.Line, 1), Column: max(issue.Column, 1)}
+		findings[i] = api.Finding{
+			Path: f.Path, At: at, Range: layoutOf(issue.Path).Cover(at, api.Position{}),
+			Linter: api.Typecheck, Code: api.Typecheck, Message: issue.Text, Severity: "error", Tag: driver.UnusedTag(issue.Text),
+		}
+		for _, note := range issue.Related {
+			if fileOf(pkg, note.Path) != nil {
+				note.Range = layoutOf(note.Path).Cover(note.Range.Start, note.Range.End)
+				findings[i].Related = append(findings[i].Related, note)
+			}
 		}
 	}
-	return finding
+	return findings, nil
 }

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"maps"
 	"path/filepath"
@@ -22,6 +23,8 @@ type assembly struct {
 	named    map[string][]string // the job's files, by directory
 	seen     map[findingID]bool
 	failures map[failure][]string // the directories that have each
+	// reported holds the outcomes whose compile errors are in. One may block many.
+	reported map[*driver.Outcome]bool
 	// converted says that a formatter ran on a file with CRLF or a byte order mark.
 	converted bool
 }
@@ -34,8 +37,8 @@ type findingID struct {
 type failure struct{ linter, reason string }
 
 // result returns what is done so far. The caller holds c.mu.
-func (c *check) result(lines *golangci.LineFilter) (*api.Result, error) {
-	a := &assembly{check: c, named: map[string][]string{}, seen: map[findingID]bool{}, failures: map[failure][]string{}}
+func (c *check) result(ctx context.Context, lines *golangci.LineFilter) (*api.Result, error) {
+	a := &assembly{check: c, named: map[string][]string{}, seen: map[findingID]bool{}, failures: map[failure][]string{}, reported: map[*driver.Outcome]bool{}}
 	a.Hashes, a.Notices, a.Skipped = map[string]source.Hash{}, slices.Concat(c.setup.Notices, lines.Notices), slices.Concat(c.choice.Skipped, lines.Skipped)
 	a.Code = c.code
 	for _, path := range c.job.Files {
@@ -55,7 +58,7 @@ func (c *check) result(lines *golangci.LineFilter) (*api.Result, error) {
 		}
 	}
 	for _, dir := range c.loaded {
-		if err := a.addDirectory(dir); err != nil {
+		if err := a.addDirectory(ctx, dir); err != nil {
 			return nil, err
 		}
 	}
@@ -82,7 +85,7 @@ func (a *assembly) skip(path string, kind api.SkipKind, reason string, linters .
 	}
 }
 
-func (a *assembly) addDirectory(dir workspace.Directory) error {
+func (a *assembly) addDirectory(ctx context.Context, dir workspace.Directory) error {
 	for _, skip := range dir.Skipped {
 		if skip.Path == dir.Path || skip.Kind == api.Failed || a.asksFor(skip.Path) {
 			a.Skipped = append(a.Skipped, skip)
@@ -98,7 +101,7 @@ func (a *assembly) addDirectory(dir workspace.Directory) error {
 		case outcome.Err != nil:
 			a.skip(pkg.Dir, api.Failed, outcome.Err.Error())
 		default:
-			if err := a.addOutcome(outcome); err != nil {
+			if err := a.addOutcome(ctx, outcome); err != nil {
 				return err
 			}
 		}
@@ -132,11 +135,12 @@ func fileOf(pkg *workspace.Package, path string) *workspace.File {
 	return nil
 }
 
-func (a *assembly) addOutcome(outcome *driver.Outcome) error {
+func (a *assembly) addOutcome(ctx context.Context, outcome *driver.Outcome) error {
 	pkg := outcome.Package
-	a.addCompileErrors(outcome)
-	for _, blocker := range outcome.Blockers {
-		a.addCompileErrors(blocker)
+	for _, own := range append([]*driver.Outcome{outcome}, outcome.Blockers...) {
+		if err := a.addCompileErrors(ctx, own); err != nil {
+			return err
+		}
 	}
 	var blocked, finished []string
 	unparsed := map[string][]string{} // linters, by file
@@ -181,7 +185,7 @@ func (a *assembly) addOutcome(outcome *driver.Outcome) error {
 		if f == nil || !a.asksFor(f.Path) {
 			continue
 		}
-		findings, err := a.filter(pkg, f, issues[path], a.choice, finished)
+		findings, err := a.filter(ctx, pkg, f, issues[path], a.choice, finished)
 		if err != nil {
 			return fmt.Errorf("filtering the findings of %s: %w", path, err)
 		}
@@ -198,16 +202,32 @@ func whyBlocked(outcome *driver.Outcome) string {
 }
 
 // addCompileErrors adds those that were asked for, and those that block what was.
-func (a *assembly) addCompileErrors(outcome *driver.Outcome) {
+func (a *assembly) addCompileErrors(ctx context.Context, outcome *driver.Outcome) error {
+	pkg := outcome.Package
+	if len(outcome.Errors) == 0 || a.reported[outcome] {
+		return nil
+	}
+	a.reported[outcome] = true
+	files, issues := map[string]*workspace.File{}, map[string][]api.Issue{}
 	for _, issue := range outcome.Errors {
 		if a.asksFor(issue.Path) || outcome.Broken && driver.UnusedTag(issue.Text) == "" {
-			f := fileOf(outcome.Package, issue.Path)
-			if f == nil {
-				f = workspace.ReadFile(issue.Path) // of a fixed package
-			}
-			a.add(outcome.Package, f, []api.Finding{compileFinding(outcome.Package, f, issue)})
+			issues[issue.Path] = append(issues[issue.Path], issue)
 		}
 	}
+	for path := range issues {
+		if files[path] = fileOf(pkg, path); files[path] == nil {
+			files[path] = workspace.ReadFile(path) // of a fixed package
+		}
+	}
+	layoutOf := golangci.Layouts(func(path string) []byte { return cmp.Or(files[path], fileOf(pkg, path)).Text })
+	for path, f := range files {
+		findings, err := compileFindings(ctx, pkg, f, issues[path], layoutOf)
+		if err != nil {
+			return err
+		}
+		a.add(pkg, f, findings)
+	}
+	return nil
 }
 
 // add adds the findings that no other variant of the package has brought.

@@ -39,10 +39,10 @@ func TestCover(t *testing.T) {
 		text := head + strings.NewReplacer("«", "", "»", "", "^", "").Replace(test.code)
 		l := newLayout([]byte(text))
 		point := len(head) + strings.Index(strings.Replace(test.code, "«", "", 1), "^")
-		at, _ := l.position(point)
+		at := l.position(point)
 		r := l.coverIssue(&api.Issue{Linter: test.linter, Line: at.Line, Column: at.Column})
 		if test.linter == api.Typecheck {
-			r = Cover([]byte(text), at, api.Position{})
+			r = l.Cover(at, api.Position{})
 		}
 		from, to := l.offset(r.Start), l.offset(r.End)
 		equal(t, test.linter, text[len(head):from]+"«"+text[from:point]+"^"+text[point:to]+"»"+text[to:], test.code)

@@ -2,6 +2,8 @@ package golangci
 
 import (
 	"bytes"
+	"cmp"
+	"context"
 	"go/token"
 	"path/filepath"
 	"slices"
@@ -26,10 +28,21 @@ type File struct {
 	Other func(path string) []byte
 }
 
+func (f *File) textOf(path string) []byte {
+	switch {
+	case path == f.Path:
+		return f.Text
+	case f.Other == nil:
+		return nil
+	default:
+		return f.Other(path)
+	}
+}
+
 // Filter turns one file's issues into findings, through golangci-lint's
 // processors but without its limits. Finished lists the linters that ran to the
 // end on the file.
-func (s *Setup) Filter(f File, issues []api.Issue, c *Choice, finished []string) ([]api.Finding, error) {
+func (s *Setup) Filter(ctx context.Context, f File, issues []api.Issue, c *Choice, finished []string) ([]api.Finding, error) {
 	if len(issues) == 0 || !s.reportsOn(f) {
 		return nil, nil
 	}
@@ -40,7 +53,7 @@ func (s *Setup) Filter(f File, issues []api.Issue, c *Choice, finished []string)
 		origins[reports[i]] = &issues[i]
 	}
 	reports, err := s.filter.apply(f, reports)
-	if err != nil {
+	if err = cmp.Or(err, ctx.Err()); err != nil {
 		return nil, err
 	}
 	if len(reports) > 0 && bytes.Contains(f.Text, []byte("nolint")) {
@@ -60,7 +73,7 @@ func (s *Setup) Filter(f File, issues []api.Issue, c *Choice, finished []string)
 		kept[i] = *origins[report]
 		kept[i].Text, kept[i].Severity = report.Text, report.Severity
 	}
-	return s.findings(f, kept), nil
+	return s.findings(ctx, f, kept)
 }
 
 func isGoFile(path string) bool { return filepath.Ext(path) == ".go" }

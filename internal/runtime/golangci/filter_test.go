@@ -11,7 +11,7 @@ import (
 func filter(t *testing.T, s *Setup, name, text string, issues ...api.Issue) []api.Finding {
 	t.Helper()
 	file := File{Path: filepath.Join(s.spec.Dir, name), Text: []byte(text), Other: func(string) []byte { return []byte("package other\n") }}
-	findings, err := s.Filter(file, issues, &Choice{}, nil)
+	findings, err := s.Filter(t.Context(), file, issues, &Choice{}, nil)
 	testenv.Check(t, err)
 	return findings
 }

@@ -1,6 +1,7 @@
 package golangci
 
 import (
+	"context"
 	"regexp"
 	"slices"
 	"strings"
@@ -11,11 +12,15 @@ import (
 )
 
 // findings gives the issues that passed the filters their ranges, codes and tags.
-func (s *Setup) findings(f File, issues []api.Issue) []api.Finding {
-	text := newLayout(f.Text)
+func (s *Setup) findings(ctx context.Context, f File, issues []api.Issue) ([]api.Finding, error) {
+	layoutOf := Layouts(f.textOf)
+	text := layoutOf(f.Path)
 	var findings []api.Finding
 	formatted := map[string]int{} // where in findings each formatter's one finding is
 	for i := range issues {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
 		issue := &issues[i]
 		finding := api.Finding{
 			Path:     f.Path,
@@ -25,7 +30,7 @@ func (s *Setup) findings(f File, issues []api.Issue) []api.Finding {
 			Code:     codeOf(issue),
 			Message:  issue.Text,
 			Severity: issue.Severity,
-			Related:  coverRelated(f, text, issue.Related),
+			Related:  coverRelated(layoutOf, issue.Related),
 			Fixes:    slices.Clone(issue.Fixes),
 		}
 		finding.URL = s.url(finding.Linter, finding.Code)
@@ -40,20 +45,13 @@ func (s *Setup) findings(f File, issues []api.Issue) []api.Finding {
 		}
 		findings = append(findings, finding)
 	}
-	return findings
+	return findings, nil
 }
 
-func coverRelated(f File, own *layout, related []api.Related) []api.Related {
+func coverRelated(layoutOf func(path string) *Layout, related []api.Related) []api.Related {
 	related = slices.Clone(related)
 	for i, place := range related {
-		text := own
-		if place.Path != f.Path {
-			text = newLayout(nil)
-			if f.Other != nil {
-				text = newLayout(f.Other(place.Path))
-			}
-		}
-		related[i].Range = text.cover(place.Range.Start, place.Range.End, wholeExpression)
+		related[i].Range = layoutOf(place.Path).cover(place.Range.Start, place.Range.End, wholeExpression)
 	}
 	return related
 }
