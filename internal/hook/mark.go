@@ -2,6 +2,7 @@ package hook
 
 import (
 	"bytes"
+	"fmt"
 	"hash/fnv"
 	"regexp"
 	"strings"
@@ -51,7 +52,8 @@ func wording(f *api.Finding) (says, line string) {
 
 // withoutRemark returns a range's first line up to any comment that follows the range.
 func withoutRemark(r *api.Range) string {
-	if comment := strings.Index(r.StartLine, "//"); r.End.Line == r.Start.Line && comment > 0 && comment >= r.End.Column-1 {
+	before, code, _ := r.Split()
+	if comment := strings.Index(r.StartLine, "//"); r.End.Line == r.Start.Line && comment > 0 && comment >= len(before)+len(code) {
 		return squeeze(r.StartLine[:comment])
 	}
 	return squeeze(r.StartLine)
@@ -59,7 +61,7 @@ func withoutRemark(r *api.Range) string {
 
 // marks returns the mark of each finding, given the text of their files.
 func marks(findings []api.Finding, text func(path string) []byte) []mark {
-	files := map[string][]string{}
+	files := map[string]func(int) surroundings{}
 	all := make([]mark, len(findings))
 	for i := range findings {
 		f := &findings[i]
@@ -70,14 +72,13 @@ func marks(findings []api.Finding, text func(path string) []byte) []mark {
 			}
 			continue
 		}
-		lines, ok := files[f.Path]
-		if !ok {
-			lines = strings.Split(string(text(f.Path)), "\n")
-			files[f.Path] = lines
+		if files[f.Path] == nil {
+			files[f.Path] = surroundingsIn(text(f.Path))
 		}
-		function, above, below := surroundings(lines, f.At.Line-1)
+		around := files[f.Path](f.At.Line)
+		function := around.function
 		all[i] = mark{
-			betweenSameLines: hash(says, f.Path, function, line, above, below),
+			betweenSameLines: hash(says, f.Path, function, line, around.neighbours),
 			inSameFunction:   hash(says, f.Path, function, line),
 			inSameFile:       hash(says, f.Path, line),
 			onSameCode:       hash(says, f.Path, function, offendingCode(&f.Range)),
@@ -87,33 +88,38 @@ func marks(findings []api.Finding, text func(path string) []byte) []mark {
 	return all
 }
 
-// surroundings returns the function that a line lies in, and its neighbours.
-func surroundings(lines []string, at int) (function, above, below string) {
-	if at < 0 || at >= len(lines) {
-		return "", "", ""
-	}
-	for i := at; i >= 0 && (i == at || !strings.HasPrefix(lines[i], "}")); i-- {
-		if strings.HasPrefix(lines[i], "func") {
-			function = squeeze(functionName.FindString(lines[i]))
-			break
+// surroundings is the function that a line lies in, and a hash of its neighbours.
+type surroundings struct{ function, neighbours string }
+
+// surroundingsIn returns a look-up by line number, which does no work twice.
+func surroundingsIn(text []byte) func(number int) surroundings {
+	lines := strings.Split("\n"+string(text)+"\n", "\n") // from 1, and each has neighbours
+	known := map[int]surroundings{}
+	return func(number int) surroundings {
+		s, ok := known[number]
+		if ok || number < 1 || number >= len(lines)-1 {
+			return s
 		}
+		for i := number; i > 0 && (i == number || !strings.HasPrefix(lines[i], "}")); i-- {
+			if earlier, ok := known[i]; ok {
+				s.function = earlier.function
+				break
+			}
+			if strings.HasPrefix(lines[i], "func") {
+				s.function = squeeze(functionName.FindString(lines[i]))
+				break
+			}
+		}
+		s.neighbours = fmt.Sprint(hash(squeeze(lines[number-1]), squeeze(lines[number+1])))
+		known[number] = s
+		return s
 	}
-	if at > 0 {
-		above = squeeze(lines[at-1])
-	}
-	if at+1 < len(lines) {
-		below = squeeze(lines[at+1])
-	}
-	return function, above, below
 }
 
 // offendingCode returns the part of a range that lies on its first line.
 func offendingCode(r *api.Range) string {
-	code := r.StartLine
-	if r.End.Line == r.Start.Line {
-		code = code[:max(0, min(len(code), r.End.Column-1))]
-	}
-	return squeeze(code[max(0, min(len(code), r.Start.Column-1)):])
+	_, code, _ := r.Split()
+	return squeeze(code)
 }
 
 // pair matches marks one to one, the closest first, trying the places up to

@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/hotlint/hotlint/internal/env"
 	"github.com/hotlint/hotlint/internal/runtime/api"
@@ -265,20 +266,23 @@ func (r *review) brought(found []mark, base baseline, before *api.Result) []bool
 
 // writtenLines returns a test for whether a finding is on a line that the baseline lacks.
 func (b baseline) writtenLines() func(*api.Finding) bool {
-	type counts struct{ then, now map[string]int }
-	files := map[string]counts{}
+	written := map[string][]bool{} // by line, from 0
 	return func(f *api.Finding) bool {
 		e, changed := b[f.Path]
 		if !changed {
 			return false
 		}
-		c, ok := files[f.Path]
+		lines, ok := written[f.Path]
 		if !ok {
-			c = counts{lineCounts(e.text), lineCounts(readText(f.Path))}
-			files[f.Path] = c
+			text := readText(f.Path)
+			then, now := lineCounts(e.text), lineCounts(text)
+			for line := range strings.Lines(string(text)) {
+				line = squeeze(line)
+				lines = append(lines, now[line] > then[line])
+			}
+			written[f.Path] = lines
 		}
-		line := squeeze(f.Range.StartLine)
-		return c.now[line] > c.then[line]
+		return f.At.Line <= len(lines) && lines[f.At.Line-1]
 	}
 }
 

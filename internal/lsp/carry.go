@@ -81,8 +81,12 @@ func blockedLinters(skips []api.Skip, doc *document) func(linter string) bool {
 // withCarried adds to fresh findings the old ones of the linters that could not run.
 func withCarried(fresh, old []api.Finding, blocked func(linter string) bool) []api.Finding {
 	all := slices.Clone(fresh)
+	isFresh := map[findingKey]bool{}
+	for i := range fresh {
+		isFresh[keyOf(&fresh[i])] = true
+	}
 	for _, f := range old {
-		if blocked(f.Linter) && !slices.ContainsFunc(fresh, keyOf(&f).matches) {
+		if blocked(f.Linter) && !isFresh[keyOf(&f)] {
 			all = append(all, f)
 		}
 	}

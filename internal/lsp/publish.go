@@ -7,6 +7,8 @@ import (
 
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
+
+	"github.com/hotlint/hotlint/internal/report"
 )
 
 // board is what the client should be showing, and what of that it has yet to hear.
@@ -53,6 +55,12 @@ func (s *server) post() {
 
 func (s *server) postingsElsewhere() map[uri.URI]posting {
 	postings := map[uri.URI]posting{}
+	type key struct {
+		id      uri.URI
+		place   report.Range
+		message string
+	}
+	seen := map[key]bool{}
 	for _, dir := range slices.Sorted(maps.Keys(s.checkers)) {
 		for path, diagnostics := range orZero(s.checkers[dir].verdict).elsewhere {
 			id, spelled := uri.File(path), uri.File(path).String()
@@ -61,8 +69,8 @@ func (s *server) postingsElsewhere() map[uri.URI]posting {
 			}
 			all := postings[id].diagnostics
 			for _, d := range diagnostics { // several directories may be blocked by the same error
-				if !slices.ContainsFunc(all, func(e diagnostic) bool { return e.Range == d.Range && e.Message == d.Message }) {
-					all = append(all, d)
+				if k := (key{id, d.Range, d.Message}); !seen[k] {
+					all, seen[k] = append(all, d), true
 				}
 			}
 			postings[id] = posting{uri: spelled, diagnostics: all}
