@@ -15,8 +15,8 @@ const base = 1
 // syntax finds the node at a point by binary search. astutil's search sorts the
 // children of each node on its way, which is too slow for many points in one list.
 type syntax struct {
-	file     *syntaxNode
-	decls    []ast.Decl
+	file     *ast.File
+	root     *syntaxNode
 	comments []*ast.Comment
 	// nodes holds those of each declaration that was searched, by their start. Of
 	// those that start together, the outermost is first.
@@ -39,7 +39,7 @@ func (s span) holds(point token.Pos) bool { return s.pos <= point && point < s.e
 func parseSyntax(text string) *syntax {
 	// Broken code still gives a partial tree.
 	file, _ := parser.ParseFile(token.NewFileSet(), "", text, parser.ParseComments|parser.SkipObjectResolution)
-	s := &syntax{file: &syntaxNode{Node: file, span: spanOf(file)}, decls: file.Decls, nodes: map[ast.Decl][]*syntaxNode{}}
+	s := &syntax{file: file, root: &syntaxNode{Node: file, span: spanOf(file)}, nodes: map[ast.Decl][]*syntaxNode{}}
 	for _, group := range file.Comments {
 		s.comments = append(s.comments, group.List...)
 	}
@@ -66,11 +66,11 @@ func (s *syntax) commentAt(point token.Pos) *ast.Comment {
 
 // innermost returns the smallest node that holds a point, or nil.
 func (s *syntax) innermost(point token.Pos) *syntaxNode {
-	node := s.file
-	if decl := lastFrom(s.decls, point); decl != nil {
+	node := s.root
+	if decl := lastFrom(s.file.Decls, point); decl != nil {
 		node = lastFrom(s.nodesOf(decl), point)
-	} else if name := s.file.Node.(*ast.File).Name; spanOf(name).holds(point) {
-		return &syntaxNode{name, spanOf(name), s.file}
+	} else if name := s.file.Name; spanOf(name).holds(point) {
+		return &syntaxNode{name, spanOf(name), s.root}
 	}
 	for node != nil && !node.holds(point) {
 		node = node.parent
@@ -83,7 +83,7 @@ func (s *syntax) nodesOf(decl ast.Decl) []*syntaxNode {
 		return nodes
 	}
 	var nodes []*syntaxNode
-	parent := s.file
+	parent := s.root
 	ast.Inspect(decl, func(n ast.Node) bool {
 		if n == nil {
 			parent = parent.parent
