@@ -52,9 +52,15 @@ func outline(s *Syntax) *Outline {
 	}
 	var bodies []*ast.BlockStmt
 	seen := map[source.Hash]bool{}
+	// The rest of a declaration's last line counts too, for its comment. All that end
+	// on one line share a hash of it, or they would cost the square of its length.
+	restOfLine := o.Shape.Header
 	for i, decl := range tree.Decls {
-		start, end := min(done, s.Token.Offset(decl.Pos())), endOfLine(decl.End())
-		done = end
+		start, end := min(done, s.Token.Offset(decl.Pos())), s.Token.Offset(decl.End())
+		if end > done {
+			done = endOfLine(decl.End())
+			restOfLine = source.Sum(bytes.TrimSpace(text[end:done]))
+		}
 		if i == len(tree.Decls)-1 {
 			end = len(text)
 		}
@@ -73,7 +79,7 @@ func outline(s *Syntax) *Outline {
 				bodies = append(bodies, decl.Body)
 			}
 		}
-		hash := new(store.Key).Add(filepath.Base(s.File.Path), string(bytes.TrimSpace(head)), string(bytes.TrimSpace(tail))).Sum()
+		hash := new(store.Key).Add(filepath.Base(s.File.Path), string(bytes.TrimSpace(head)), string(bytes.TrimSpace(tail)), string(restOfLine[:])).Sum()
 		for seen[hash] { // a second init or _
 			hash = source.Sum(hash[:])
 		}
