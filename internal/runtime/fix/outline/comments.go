@@ -65,11 +65,11 @@ func cgoPreambles(file *ast.File) []*ast.CommentGroup {
 func (f *File) met(e api.Edit) []Comment {
 	var met []Comment
 	first := sort.Search(len(f.comments), func(i int) bool { return f.comments[i].End >= e.Start })
-	for _, c := range f.comments[first:] {
+	for i, c := range f.comments[first:] {
 		if c.Start > e.End {
 			break
 		}
-		c.Machine = c.Machine || marker.MatchString(c.Text)
+		c.Machine = c.Machine || f.marked[first+i]()
 		met = append(met, c)
 	}
 	return met

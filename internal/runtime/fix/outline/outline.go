@@ -9,6 +9,7 @@ import (
 	"slices"
 	"sort"
 	"strings"
+	"sync"
 
 	"github.com/hotlint/hotlint/internal/runtime/api"
 	"github.com/hotlint/hotlint/internal/runtime/fix/edit"
@@ -22,6 +23,7 @@ type File struct {
 
 	tokens   *token.File
 	comments []Comment
+	marked   []func() bool // for each comment, whether it holds a marker
 }
 
 // Span is the text from one offset up to another.
@@ -37,6 +39,9 @@ func Parse(path string, text []byte) *File {
 	f.Syntax, f.Err = parser.ParseFile(fset, path, text, parser.ParseComments|parser.AllErrors)
 	f.tokens = fset.File(f.Syntax.FileStart)
 	f.comments = f.listComments(path)
+	for _, c := range f.comments {
+		f.marked = append(f.marked, sync.OnceValue(func() bool { return marker.MatchString(c.Text) }))
+	}
 	return f
 }
 
