@@ -83,6 +83,9 @@ func (s *session) prepare(f *api.Finding, fix api.Fix) (c *candidate, refusal st
 }
 
 func keyOf(f *api.Finding, text []byte, at int) key {
+	// Each fix on a long line would otherwise hold a copy of all of it.
+	from := max(at-api.MaxLine, 0)
+	text, at = text[from:min(at+api.MaxLine, len(text))], at-from
 	start := bytes.LastIndexByte(text[:at], '\n') + 1
 	line, _, _ := bytes.Cut(text[start:], []byte("\n"))
 	above := bytes.TrimRight(text[:start], " \t\n")
