@@ -10,6 +10,8 @@ import (
 	"regexp"
 	"slices"
 	"time"
+
+	"github.com/hotlint/hotlint/internal/runtime/api"
 )
 
 // compare runs the chosen trials and prints their table. A trial that fails
@@ -71,7 +73,11 @@ func (t *trial) run(ctx context.Context, s *site, rounds int, groups []group) er
 	}
 	for range warmUps + rounds {
 		for _, side := range sides {
-			s.settle(ctx, max(t.rival.delay, pollInterval))
+			idle := max(t.rival.delay, pollInterval)
+			if side.rival && t.edit != nil && !t.noDaemon {
+				idle = max(idle, api.LongPause+2*pollInterval) // until hotlint has confirmed its last answer
+			}
+			s.settle(ctx, idle)
 			if err := side.measure(ctx, s); err != nil {
 				return err
 			}

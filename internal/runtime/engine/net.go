@@ -25,13 +25,8 @@ type net struct {
 	working sync.Mutex
 }
 
-const (
-	// longPause is longer than the gaps between the checks of one fix or one hook
-	// event, and between keystrokes.
-	longPause = time.Second
-	// waitingCorrections is far more than pile up while the parent fetches one.
-	waitingCorrections = 256
-)
+// waitingCorrections is far more than pile up while the parent fetches one.
+const waitingCorrections = 256
 
 func newNet(backlog *driver.Backlog, collector *collector) *net {
 	return &net{backlog: backlog, collector: collector, corrections: make(chan *api.Correction, waitingCorrections), stop: func() {}}
@@ -51,7 +46,7 @@ func (n *net) giveWay() (done func()) {
 			return
 		}
 		pause, cancel := context.WithCancel(context.Background())
-		timer := time.AfterFunc(longPause, func() { n.work(pause) })
+		timer := time.AfterFunc(api.LongPause, func() { n.work(pause) })
 		n.stop = func() { timer.Stop(); cancel() }
 	}
 }
