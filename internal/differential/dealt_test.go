@@ -21,8 +21,7 @@ import (
 	"github.com/hotlint/hotlint/internal/testenv"
 )
 
-// TestDealt holds each analyzer to its scope, on the linters' own test data. Each
-// hand in turn loses its bodies and gets them back, in every package at once.
+// TestDealt holds each analyzer to its scope, on the linters' own test data.
 func TestDealt(t *testing.T) {
 	testenv.NeedFull(t)
 	dir := testenv.Dealt(t)
@@ -32,25 +31,47 @@ func TestDealt(t *testing.T) {
 		testenv.WriteFile(t, filepath.Join(dir, file.Name), string(file.Data))
 	}
 	p := newPair(t, dir, "fmt")
-	requireFindings(t, p.check(t, p.warm, ""))
+	paths := []string{".", "own/narrow/a_386.go"} // which is checked for a 32-bit port
+	requireFindings(t, p.check(t, p.warm, "", paths...))
+
+	// Beside a linter that builds SSA for the whole package, others that use SSA see all of it too.
+	var linters []string
+	for _, name := range adapt.ReusedPerFile() {
+		linter, _, _ := strings.Cut(name, "/")
+		linters = append(linters, linter)
+	}
+	alone := append([]string{"--enable-only=" + strings.Join(linters, ",")}, paths...)
 	for hand := range testenv.Hands {
-		originals := map[string]string{}
-		testenv.Check(t, filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
-			if filepath.Ext(path) == ".go" && entry.Name()[0] == byte('a'+hand) {
-				originals[path] = testenv.ReadFile(t, path)
-			}
-			return err
-		}))
-		for _, edit := range []func(string) (string, bool){withoutBodies, withLineInBody} {
-			for path, text := range originals {
-				if edited, ok := edit(text); ok {
-					testenv.WriteFile(t, path, edited)
-				}
-			}
-			p.check(t, p.warm, "")
+		originals := handOf(t, dir, hand)
+		editAll(t, originals, withoutBodies)
+		p.check(t, p.warm, "", paths...)
+		editAll(t, originals, withLineInBody)
+		p.check(t, p.warm, "", alone...)
+		p.check(t, p.warm, "", paths...)
+	}
+	same(t, "after every hand's edits", p.check(t, p.warm, "", paths...), p.checkCold(t, paths...))
+}
+
+// handOf returns the text of one of the dealt files of each kind, by path.
+func handOf(t *testing.T, dir string, hand int) map[string]string {
+	t.Helper()
+	texts := map[string]string{}
+	testenv.Check(t, filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
+		if filepath.Ext(path) == ".go" && entry.Name()[0] == byte('a'+hand) {
+			texts[path] = testenv.ReadFile(t, path)
+		}
+		return err
+	}))
+	return texts
+}
+
+func editAll(t *testing.T, originals map[string]string, edit func(string) (string, bool)) {
+	t.Helper()
+	for path, text := range originals {
+		if edited, ok := edit(text); ok {
+			testenv.WriteFile(t, path, edited)
 		}
 	}
-	p.agree(t, "after every hand's edits")
 }
 
 // withoutBodies empties each function that has no results, and makes the others panic.
@@ -69,8 +90,12 @@ func withoutBodies(text string) (string, bool) {
 	return edited, edited != text
 }
 
-// silent are reused per file, and never have a finding in a Go file that compiles.
-var silent = map[string]string{}
+// silent says why an analyzer that has a scope never has a finding to reuse.
+var silent = map[string]string{
+	"govet/asmdecl":      "its findings lie in assembly, and are not reported",
+	"govet/framepointer": "its findings lie in assembly, and are not reported",
+	"govet/cgocall":      "a package with cgo is always analysed whole",
+}
 
 // requireFindings fails for each analyzer that is reused per file and has no finding.
 func requireFindings(t *testing.T, findings []string) {

@@ -79,7 +79,7 @@ func (u *unit) perform(act *action, v *view, analyzer *analysis.Analyzer, traits
 		return err
 	}
 	act.facts = u.seeds(analyzer)
-	u.bindFacts(pass.Pass, act.facts, traits.MentionedFacts)
+	u.bindFacts(pass.Pass, act.facts, traits)
 	value, err := u.supervise(pass, traits)
 	if err != nil {
 		return err

@@ -22,9 +22,10 @@ type analysisState struct {
 
 	sources       map[string]*workspace.File // the Go files as people see them, by path
 	syntax        []*workspace.Syntax
-	rewritten     []bool // by file: its text is not the base's
-	redeclared    bool   // a declaration differs from the base's
-	indivisible   bool   // nothing is reused file by file, from the base or by the next version
+	rewritten     []bool          // by file: its text is not the base's
+	redeclared    bool            // a declaration differs from the base's
+	changed       workspace.Names // the declarations that differ, and the imports' functions whose facts do
+	indivisible   bool            // nothing is reused file by file, from the base or by the next version
 	cgoFailed     bool
 	importsHealth health
 	world         *world

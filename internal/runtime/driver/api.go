@@ -3,6 +3,7 @@ package driver
 import (
 	"cmp"
 	"fmt"
+	"go/types"
 	"slices"
 
 	"golang.org/x/tools/go/analysis"
@@ -33,6 +34,9 @@ func (a *analysisState) addSummary(res, known *result) {
 		res.summary.unstored.Store(res.proof != proof{})
 		if pkg.Fixed == "" {
 			a.hashAPI(key, res.surface, &facts)
+			if a.partial.borrowsFields() {
+				res.exact = a.node.exact
+			}
 		}
 		if a.base == nil {
 			_, _ = res.summary.encoded() // frees the types; importers get the error
@@ -121,4 +125,24 @@ func (a *analysisState) hashAPI(key *store.Key, s *surface, facts *exportedFacts
 		s.listed = append(s.listed, nameInKey(objectKey(f.object)))
 	}
 	s.listed = slices.Compact(s.listed)
+}
+
+// borrowsFields reports whether a type has the fields of an editable dependency's, as
+// in `type T dep.S`. The summary then has their positions, which no API hash covers.
+func (u *unit) borrowsFields() bool {
+	for _, name := range u.pkg.Scope().Names() {
+		object, ok := u.pkg.Scope().Lookup(name).(*types.TypeName)
+		if !ok {
+			continue
+		}
+		if named, ok := types.Unalias(object.Type()).(*types.Named); ok && named.Obj().Pkg() != u.pkg {
+			continue
+		}
+		if fields, ok := object.Type().Underlying().(*types.Struct); ok && fields.NumFields() > 0 {
+			if lender := u.world.byTypes[fields.Field(0).Pkg()]; lender != nil && len(lender.sources) > 0 {
+				return true
+			}
+		}
+	}
+	return false
 }

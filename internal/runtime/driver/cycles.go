@@ -4,6 +4,8 @@ import (
 	"slices"
 
 	"golang.org/x/tools/go/analysis"
+
+	"github.com/hotlint/hotlint/internal/runtime/workspace"
 )
 
 // An analyzer finds a function's facts by descending into its callees, and
@@ -30,15 +32,19 @@ type descent struct {
 	// cycles are the sets of two or more functions that all lead to each other, and
 	// for which the walk's test holds.
 	cycles [][]*function
-	// leads holds the functions that are in one of the cycles or lead to one.
+	// leads holds the functions that are in one of the cycles or among the targets,
+	// or lead there.
 	leads map[*function]bool
 }
 
 // descend walks the graph as an analyzer would, or along all edges if that is nil.
 // This is Tarjan's search for strongly connected components.
-func (g callGraph) descend(roots []*function, analyzer *analysis.Analyzer, matters func(*function) bool) descent {
+func (g callGraph) descend(roots []*function, analyzer *analysis.Analyzer, matters func(*function) bool, targets ...*function) descent {
 	const finished = int(^uint(0) >> 1)
 	d := descent{leads: map[*function]bool{}}
+	for _, fn := range targets {
+		d.leads[fn] = true
+	}
 	var stack []*function
 	lowest := map[*function]int{} // the lowest place on the stack that each leads to
 	var visit func(*function)
@@ -85,49 +91,63 @@ func (d descent) hasOnCycle(test func(*function) bool) bool {
 
 // editedGraph is the call graph of one version of a package.
 type editedGraph struct {
-	graph  callGraph
-	edited []*function // those of the edited files, in order
+	graph       callGraph
+	all, edited []*function       // in order; the latter are those of the edited files
+	place       map[*function]int // in all
+	isEdited    map[*function]bool
 }
 
 func newEditedGraph(records []*record, edited []bool) editedGraph {
-	v := editedGraph{graph: graphOf(records)}
+	g := editedGraph{graph: graphOf(records), isEdited: map[*function]bool{}}
+	g.place = make(map[*function]int, len(g.graph))
 	for i, r := range records {
-		if edited[i] {
-			v.edited = append(v.edited, r.functions...)
+		for _, fn := range r.functions {
+			g.place[fn], g.all = len(g.all), append(g.all, fn)
+			if edited[i] {
+				g.isEdited[fn], g.edited = true, append(g.edited, fn)
+			}
 		}
 	}
-	return v
+	return g
 }
 
-// hasInitialisationCycle reports whether the edited files lead to a variable that
-// refers to itself: an error which only all bodies together reveal.
-func (v editedGraph) hasInitialisationCycle() bool {
-	return len(v.graph.descend(v.edited, nil, func(fn *function) bool { return fn.variable }).cycles) > 0
+// hasInitialisationCycle reports whether the edited files lead to a variable or a
+// constant that refers to itself: an error which only all bodies together reveal.
+func (g editedGraph) hasInitialisationCycle() bool {
+	return len(g.graph.descend(g.edited, nil, func(fn *function) bool { return fn.initialiser }).cycles) > 0
 }
 
-// entries returns the edited functions that lead an analyzer into a cycle in which
-// it has facts, and whether one of them is part of such a cycle.
-func (v editedGraph) entries(analyzer *analysis.Analyzer) (entries []*function, inside bool) {
-	d := v.graph.descend(v.edited, analyzer, func(fn *function) bool { return hasFactOf(analyzer, fn.facts) })
-	entries = slices.DeleteFunc(slices.Clone(v.edited), func(fn *function) bool { return !d.leads[fn] })
-	return entries, d.hasOnCycle(func(fn *function) bool { return slices.Contains(entries, fn) })
+// entries returns the edited functions that lead an analyzer to where its order
+// matters, and whether one of them lies there.
+func (g editedGraph) entries(analyzer *analysis.Analyzer, skipsWrappers bool) (entries []*function, inside bool) {
+	var callers, callees []*function
+	if skipsWrappers {
+		callers, callees = g.undecided(analyzer)
+	}
+	d := g.graph.descend(g.edited, analyzer, func(fn *function) bool { return hasFactOf(analyzer, fn.facts) }, slices.Concat(callers, callees)...)
+	entries = slices.DeleteFunc(slices.Clone(g.edited), func(fn *function) bool { return !d.leads[fn] })
+	isEdited := func(fn *function) bool { return g.isEdited[fn] }
+	return entries, d.hasOnCycle(isEdited) || slices.ContainsFunc(callers, isEdited)
 }
 
-// disturbsCycle reports whether an edit may have changed the facts in a cycle of
-// calls, or needs the other bodies of one to find its own.
-func disturbsCycle(before, now editedGraph, analyzers []*analysis.Analyzer) bool {
+// disturbsOrder reports whether an edit may have changed facts that depend on an
+// analyzer's order, or needs other files' bodies to find its own. The facts of the
+// functions with the changed keys are not what they were.
+func (d *Driver) disturbsOrder(before, now editedGraph, changed workspace.Names) bool {
 	hasFacts := func(fn *function) bool { return len(fn.facts) > 0 }
 	suspects := descent{cycles: slices.Concat(
 		before.graph.descend(before.edited, nil, hasFacts).cycles,
 		now.graph.descend(now.edited, nil, hasFacts).cycles,
 	)}
-	return slices.ContainsFunc(analyzers, func(analyzer *analysis.Analyzer) bool {
-		if !suspects.hasOnCycle(func(fn *function) bool { return hasFactOf(analyzer, fn.facts) }) {
+	return slices.ContainsFunc(d.recordedAnalyzers, func(analyzer *analysis.Analyzer) bool {
+		skipsWrappers := d.Traits(analyzer).SkipsWrappers
+		if !skipsWrappers && !suspects.hasOnCycle(func(fn *function) bool { return hasFactOf(analyzer, fn.facts) }) {
 			return false // as for most edits, which so cost no more walks
 		}
-		old, wasInside := before.entries(analyzer)
-		fresh, isInside := now.entries(analyzer)
-		return wasInside || isInside ||
-			!slices.EqualFunc(old, fresh, func(a, b *function) bool { return a.text == b.text && slices.Equal(a.uses, b.uses) })
+		old, wasInside := before.entries(analyzer, skipsWrappers)
+		fresh, isInside := now.entries(analyzer, skipsWrappers)
+		return wasInside || isInside || !slices.EqualFunc(old, fresh, func(was, is *function) bool {
+			return was.file == is.file && was.text == is.text && slices.Equal(was.uses, is.uses) && !is.affected && !changed.Among(is.uses)
+		})
 	})
 }

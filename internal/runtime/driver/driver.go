@@ -84,6 +84,9 @@ type Traits struct {
 	// Leaf, unless nil, picks the functions and variables from which the analyzer
 	// never descends into others, in its search for facts.
 	Leaf func(types.Object) bool
+	// SkipsWrappers says that the analyzer looks up the facts of a function that is
+	// called through a wrapper, and does not descend into it.
+	SkipsWrappers bool
 	// Run, unless nil, takes the place of the analyzer's own.
 	Run func(*Pass) (any, error)
 	// Review, unless nil, may change each of the analyzer's issues that has fixes,

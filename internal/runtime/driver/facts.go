@@ -136,7 +136,8 @@ func (u *unit) importedFact(pkg *types.Package, key factKey) analysis.Fact {
 }
 
 // bindFacts gives a pass its facts: own, and those of the unit's dependencies.
-func (u *unit) bindFacts(pass *analysis.Pass, own factTable, mentionedOnly bool) {
+func (u *unit) bindFacts(pass *analysis.Pass, own factTable, traits Traits) {
+	mentionedOnly := traits.MentionedFacts
 	lookup := func(pkg *types.Package, key factKey) analysis.Fact {
 		if pkg == u.pkg {
 			return own[key]
@@ -154,7 +155,12 @@ func (u *unit) bindFacts(pass *analysis.Pass, own factTable, mentionedOnly bool)
 	for _, example := range pass.Analyzer.FactTypes {
 		kinds = append(kinds, reflect.TypeOf(example))
 	}
-	pass.ImportObjectFact = func(object types.Object, target analysis.Fact) bool { return fill(object.Pkg(), object, target) }
+	pass.ImportObjectFact = func(object types.Object, target analysis.Fact) bool {
+		if traits.SkipsWrappers && object.Pkg() == u.pkg && u.comesLater(object) {
+			return false
+		}
+		return fill(object.Pkg(), object, target)
+	}
 	pass.ImportPackageFact = func(pkg *types.Package, target analysis.Fact) bool { return fill(pkg, nil, target) }
 	pass.ExportPackageFact = func(value analysis.Fact) { own[factKey{nil, reflect.TypeOf(value)}] = value }
 	pass.ExportObjectFact = func(object types.Object, value analysis.Fact) {

@@ -38,8 +38,7 @@ func (u *unit) instantiationOf(s *workspace.Syntax) (most instantiation) {
 
 func (u *unit) isGeneric(decl ast.Decl) bool {
 	if decl, ok := decl.(*ast.FuncDecl); ok {
-		fn, ok := u.info.Defs[decl.Name].(*types.Func)
-		return ok && fn.Signature().TypeParams().Len()+fn.Signature().RecvTypeParams().Len() > 0
+		return isGenericFunction(u.info.Defs[decl.Name])
 	}
 	declaration, ok := decl.(*ast.GenDecl)
 	return ok && slices.ContainsFunc(declaration.Specs, func(spec ast.Spec) bool {

@@ -37,7 +37,7 @@ func (d *Driver) saveSummary(res *result) {
 	if err != nil {
 		return
 	}
-	data := slices.Clone(res.surface.api[:])
+	data := slices.Concat(res.surface.api[:], res.exact[:])
 	for _, field := range [][]byte{[]byte(encoded.dir), encoded.types, encoded.facts} {
 		data = append(binary.BigEndian.AppendUint32(data, uint32(len(field))), field...)
 	}
@@ -55,6 +55,10 @@ func (d *Driver) load(n *node) *result {
 	}
 	res := &result{surface: newSurface(n), key: n.key, proof: proof{key: n.key}, files: hashes(n.pkg)}
 	data = data[copy(res.surface.api[:], data):]
+	data = data[copy(res.exact[:], data):]
+	if !res.holdsFor(n.exact) {
+		return nil
+	}
 	next := func() (field []byte) {
 		size := binary.BigEndian.Uint32(data)
 		field, data = data[4:4+size], data[4+size:]

@@ -24,19 +24,25 @@ type record struct {
 	// implied are the names that the file depends on without an identifier for them,
 	// and exported all of its names that could be another package's.
 	implied, exported []string
+	dotImports        bool        // it declares names that it need not mention
 	functions         []*function // in order
 	instantiation     instantiation
 	links             map[*analysis.Analyzer]recordedLink
 }
 
-// function is a function, or a variable's initialiser.
+// function is a function, or the initialiser of a variable or a constant.
 type function struct {
-	key      string // its objectKey
-	variable bool
-	text     source.Hash
-	uses     []string             // the keys of the package's functions and variables, sorted
-	leafFor  []*analysis.Analyzer // see Traits.Leaf
-	facts    []functionFact
+	key                  string // its objectKey
+	file                 string
+	initialiser, generic bool
+	text                 source.Hash
+	// affected says that it mentions something that had changed when it was recorded.
+	affected bool
+	// uses are the keys of the package's functions, variables and constants that it
+	// refers to, sorted. values are those of the methods that it takes as values.
+	uses, values []string
+	leafFor      []*analysis.Analyzer // see Traits.Leaf
+	facts        []functionFact
 }
 
 // functionFact is about a function or about one of its parameters.
@@ -178,6 +184,7 @@ func (u *unit) findParameterOwners() map[*types.Var]*types.Func {
 
 func (u *unit) newRecord(s *workspace.Syntax) *record {
 	r := &record{shape: s.Outline().Shape, instantiation: u.instantiationOf(s)}
+	r.dotImports = slices.ContainsFunc(s.AST.Imports, func(spec *ast.ImportSpec) bool { return spec.Name.String() == "." })
 	for _, linkname := range linknames(s) {
 		r.implied = append(r.implied, linkname.local)
 	}
@@ -190,22 +197,30 @@ func (u *unit) newRecord(s *workspace.Syntax) *record {
 		case *ast.FuncDecl:
 			r.functions = append(r.functions, u.newFunctions(s, decl, decl.Name)...)
 		case *ast.GenDecl:
-			for i := 0; decl.Tok == token.VAR && i < len(decl.Specs); i++ {
+			var code *ast.ValueSpec
+			for i := 0; (decl.Tok == token.VAR || decl.Tok == token.CONST) && i < len(decl.Specs); i++ {
 				spec := decl.Specs[i].(*ast.ValueSpec)
-				r.functions = append(r.functions, u.newFunctions(s, spec, spec.Names...)...)
+				if decl.Tok == token.VAR || len(spec.Values) > 0 || code == nil { // or it repeats the last
+					code = spec
+				}
+				r.functions = append(r.functions, u.newFunctions(s, code, spec.Names...)...)
 			}
 		}
 	}
 	return r
 }
 
-// newFunctions returns one for each name that a piece of code declares.
+// newFunctions returns one for each name that a piece of code declares, unless that
+// is an initialiser which refers to nothing.
 func (u *unit) newFunctions(s *workspace.Syntax, code ast.Node, names ...*ast.Ident) (functions []*function) {
-	text, uses := source.Sum(s.File.Text[s.Token.Offset(code.Pos()):s.Token.Offset(code.End())]), u.uses(code)
-	_, variable := code.(*ast.ValueSpec)
+	shared := u.references(code)
+	if _, shared.initialiser = code.(*ast.ValueSpec); shared.initialiser && len(shared.uses) == 0 {
+		return nil
+	}
+	shared.file, shared.text = s.File.Path, source.Sum(s.File.Text[s.Token.Offset(code.Pos()):s.Token.Offset(code.End())])
 	for _, name := range names {
-		object := u.info.Defs[name]
-		fn := &function{key: objectKey(object), variable: variable, text: text, uses: uses}
+		object, fn := u.info.Defs[name], new(shared)
+		fn.key, fn.generic = objectKey(object), isGenericFunction(object)
 		fn.facts = u.functionFacts[fn.key]
 		for _, analyzer := range u.recordedAnalyzers {
 			if leaf := u.Traits(analyzer).Leaf; leaf != nil && leaf(object) {
@@ -217,25 +232,35 @@ func (u *unit) newFunctions(s *workspace.Syntax, code ast.Node, names ...*ast.Id
 	return functions
 }
 
-func (u *unit) uses(code ast.Node) []string {
+// references returns a function that has only its uses, values and affected.
+func (u *unit) references(code ast.Node) (fn function) {
 	used := map[string]bool{}
+	var called ast.Expr // of the last call, which the walk comes to next
 	for node := range ast.Preorder(code) {
-		id, ok := node.(*ast.Ident)
-		if !ok {
-			continue
-		}
-		switch object := u.info.Uses[id].(type) {
-		case *types.Func:
-			if object.Pkg() == u.pkg {
-				used[objectKey(object)] = true
+		switch node := node.(type) {
+		case *ast.CallExpr:
+			called = ast.Unparen(node.Fun)
+		case *ast.SelectorExpr:
+			if selection := u.info.Selections[node]; selection != nil && selection.Obj().Pkg() == u.pkg &&
+				(selection.Kind() == types.MethodExpr || selection.Kind() == types.MethodVal && node != called) {
+				fn.values = append(fn.values, objectKey(selection.Obj()))
 			}
-		case *types.Var:
-			if object.Parent() == u.pkg.Scope() {
-				used[object.Name()] = true
+		case *ast.Ident:
+			fn.affected = fn.affected || u.changed[node.Name]
+			switch object := u.info.Uses[node].(type) {
+			case *types.Func:
+				if object.Pkg() == u.pkg {
+					used[objectKey(object)] = true
+				}
+			case *types.Var, *types.Const:
+				if object.Parent() == u.pkg.Scope() {
+					used[object.Name()] = true
+				}
 			}
 		}
 	}
-	return slices.Sorted(maps.Keys(used))
+	fn.uses = slices.Sorted(maps.Keys(used))
+	return fn
 }
 
 // seeds returns the facts that the base has for the functions whose bodies the

@@ -40,13 +40,17 @@ type result struct {
 	// fleeting says that cgo failed, which a header or a library outside the key can cure.
 	fleeting bool
 	// exact, unless zero, is the node's that this result is good for: an issue
-	// quotes a position, perhaps one in a dependency.
+	// or the summary has a position in a dependency.
 	exact source.Hash
 
 	// What the next version starts from:
 	files       map[string]source.Hash // of the Go files, by path
 	checkErrors []api.Issue            // those of errors that parsing and type-checking found
 	carried     map[*analysis.Analyzer]Notes
+}
+
+func (res *result) holdsFor(exact source.Hash) bool {
+	return res.exact == source.Hash{} || res.exact == exact
 }
 
 // has reports whether a result, which may be nil, answers for the linters.
@@ -84,7 +88,7 @@ func (s *slot) find(key, exact source.Hash) *result {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for _, res := range s.history {
-		if res.key == key && !res.fleeting && (res.exact == source.Hash{} || res.exact == exact) {
+		if res.key == key && !res.fleeting && res.holdsFor(exact) {
 			return res
 		}
 	}

@@ -1,6 +1,7 @@
 package driver
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -42,8 +43,11 @@ func (a *analysisState) firstEdited(now *surface) []bool {
 	}
 	a.redeclared = a.redeclared || len(changed) > 0
 	changed.Spread(shapes)
+	a.changed = maps.Clone(changed)
+	maps.Copy(a.changed, c.called)
 	for i, s := range a.syntax {
-		edited[i] = edited[i] || changed.Among(s.Identifiers()) || c.called.Among(s.Identifiers()) || changed.Among(base.surface.records[i].implied)
+		r := base.surface.records[i]
+		edited[i] = edited[i] || a.changed.Among(s.Identifiers()) || changed.Among(r.implied) || r.dotImports && len(changed) > 0
 	}
 	// A fix may bring in a name, which a new declaration could now capture.
 	captured := map[string]bool{} // by path
@@ -89,7 +93,7 @@ func (a *analysisState) moreEdited(linters []task) []bool {
 	wasLinked := a.linked
 	a.findLinked(linters, u.edited, records)
 	tooLate := slices.ContainsFunc(a.recordedAnalyzers, func(analyzer *analysis.Analyzer) bool { return a.linked[analyzer] != wasLinked[analyzer] })
-	if tooLate || a.mayHaveInstantiationCycle(records) || disturbsCycle(before, now, a.recordedAnalyzers) {
+	if tooLate || a.mayHaveInstantiationCycle(records) {
 		return a.allFiles()
 	}
 	// A function whose facts have changed affects its own file and those of its users.
@@ -102,6 +106,9 @@ func (a *analysisState) moreEdited(linters []task) []bool {
 		if !sameFacts(old, u.functionFacts[fn.key]) {
 			changed[key] = true
 		}
+	}
+	if a.disturbsOrder(before, now, changed) {
+		return a.allFiles()
 	}
 	edited := slices.Clone(u.edited)
 	for i, r := range records {

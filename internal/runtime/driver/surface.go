@@ -154,7 +154,7 @@ func (r *run) spared(n *node, base *result) *result {
 	now := newSurface(n)
 	c := r.importsChange(base.surface, now)
 	if c == nil || c.listed || !r.knowsLinks(base.surface.records) || slices.ContainsFunc(base.surface.records, func(file *record) bool {
-		return c.declared.Among(file.exported) || c.called.Among(file.exported)
+		return file.dotImports && len(c.declared) > 0 || c.declared.Among(file.exported) || c.called.Among(file.exported)
 	}) {
 		return nil
 	}

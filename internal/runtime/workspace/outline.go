@@ -46,7 +46,7 @@ func outline(s *Syntax) *Outline {
 		return len(text)
 	}
 	done := endOfLine(tree.Name.End())
-	o.Shape.Header = new(store.Key).Add(string(text[:done])).Add(markedLines(text)...).Sum()
+	o.Shape.Header = new(store.Key).Add(string(text[:done])).Add(markedLines(s)...).Sum()
 	for _, spec := range tree.Imports {
 		o.Shape.Imports = append(o.Shape.Imports, string(text[s.Token.Offset(spec.Pos()):s.Token.Offset(spec.Path.End())]))
 	}
@@ -104,14 +104,18 @@ func outline(s *Syntax) *Outline {
 	return o
 }
 
-// markedLines returns the rest of each line that has a say in other files'
-// findings wherever it stands: it marks the file as generated or as used, or
-// supplies a body.
-func markedLines(text []byte) (lines []string) {
-	for _, mark := range []string{"// Code generated ", "//lint:file-ignore ", "//go:linkname "} {
-		for _, after := range bytes.Split(text, []byte(mark))[1:] {
-			line, _, _ := bytes.Cut(after, []byte("\n"))
-			lines = append(lines, mark+string(line))
+// markedLines returns the lines that have a say in other files' findings wherever
+// they stand: they mark the file as generated, or supply a body.
+func markedLines(s *Syntax) (lines []string) {
+	for _, after := range bytes.Split(s.File.Text, []byte("\n// Code generated "))[1:] { // even in a string
+		line, _, _ := bytes.Cut(after, []byte("\n"))
+		lines = append(lines, string(line))
+	}
+	for _, group := range s.AST.Comments {
+		for _, comment := range group.List {
+			if strings.HasPrefix(comment.Text, "//go:linkname ") {
+				lines = append(lines, comment.Text)
+			}
 		}
 	}
 	return lines

@@ -58,9 +58,9 @@ func sharedTraits(analyzer *analysis.Analyzer) driver.Traits {
 	case deprecated.Analyzer:
 		return driver.Traits{Scope: driver.Declarations, MentionedFacts: true, DeclaredFacts: true}
 	case nilness.Analysis:
-		return driver.Traits{Scope: driver.Declarations, MentionedFacts: true, Leaf: returnsNoPointer}
+		return driver.Traits{Scope: driver.Declarations, MentionedFacts: true, SkipsWrappers: true, Leaf: returnsNoPointer}
 	case purity.Analyzer:
-		return driver.Traits{Scope: driver.Declarations, MentionedFacts: true}
+		return driver.Traits{Scope: driver.Declarations, MentionedFacts: true, SkipsWrappers: true, Leaf: returnsNothing}
 	case suspectsAnalyzer:
 		return driver.Traits{
 			Scope: driver.Declarations, Run: findSuspects, Applies: editable, Link: suspectLink,
@@ -78,6 +78,12 @@ func sharedTraits(analyzer *analysis.Analyzer) driver.Traits {
 }
 
 func editable(pkg *workspace.Package) bool { return pkg.Fixed == "" }
+
+// returnsNothing picks what staticcheck's purity analysis does not look into.
+func returnsNothing(object types.Object) bool {
+	fn, ok := object.(*types.Func)
+	return !ok || fn.Signature().Results().Len() == 0
+}
 
 // returnsNoPointer picks what staticcheck's nilness analysis does not look into.
 func returnsNoPointer(object types.Object) bool {

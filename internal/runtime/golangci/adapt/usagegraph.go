@@ -64,12 +64,21 @@ func newUsageDrawer(p *driver.Pass, options unused.Options) *usageDrawer {
 }
 
 // draw returns the piece for some files. Only a piece that is given the
-// package's instances has the uses that its generic interfaces imply.
+// package's instances has the uses that its generic interfaces imply, and only that
+// which declares a file has the uses that its directives do, or its being generated.
 func (d *usageDrawer) draw(files []*ast.File, instances map[*ast.Ident]types.Instance, declares func(*workspace.Syntax) bool) *usageGraph {
 	info := *d.TypesInfo
 	info.Instances = instances
-	builder := newUsageBuilder(d.Fset, files, d.Pkg, &info, d.ResultOf[directives.Analyzer].([]lint.Directive),
-		d.ResultOf[generated.Analyzer].(map[string]generated.Generator), d.options)
+	ignores := slices.DeleteFunc(slices.Clone(d.ResultOf[directives.Analyzer].([]lint.Directive)), func(directive lint.Directive) bool {
+		return !declares(d.Syntax[workspace.IndexAt(d.Syntax, directive.Directive.Pos())])
+	})
+	generators := map[string]generated.Generator{}
+	for _, s := range d.Edited {
+		if generator, ok := d.ResultOf[generated.Analyzer].(map[string]generated.Generator)[s.File.Path]; ok && declares(s) {
+			generators[s.File.Path] = generator
+		}
+	}
+	builder := newUsageBuilder(d.Fset, files, d.Pkg, &info, ignores, generators, d.options)
 	builder.nodes, builder.objects = make([]usageNode, len(d.given), len(d.given)+256), maps.Clone(d.givenIDs)
 	buildUsage(builder)
 

@@ -1,0 +1,71 @@
+package driver
+
+import (
+	"go/types"
+	"slices"
+
+	"golang.org/x/tools/go/analysis"
+
+	"github.com/hotlint/hotlint/internal/runtime/workspace"
+)
+
+// Some analyzers do not descend through a wrapper, such as a generic function's
+// instance or a method value: see Traits.SkipsWrappers. They use the callee's facts
+// only if they happen to have them by then. They start from each function in the
+// order of the source, and nothing leads them into a generic one before its turn.
+
+func isGenericFunction(object types.Object) bool {
+	fn, ok := object.(*types.Func)
+	return ok && fn.Signature().TypeParams().Len()+fn.Signature().RecvTypeParams().Len() > 0
+}
+
+// comesLater reports whether a function is a generic one of a file after all the
+// edited ones, whose facts such an analyzer would not have yet.
+func (u *unit) comesLater(object types.Object) bool {
+	return isGenericFunction(object) && !slices.Contains(u.edited[workspace.IndexAt(u.syntax, object.Pos()):], true)
+}
+
+// undecided returns the callers through a wrapper of which the graph cannot tell
+// whether the analyzer has their callee's facts in time, and those callees.
+func (g editedGraph) undecided(analyzer *analysis.Analyzer) (callers, callees []*function) {
+	var reached map[*function]int
+	for _, caller := range g.all {
+		for i := 0; i < len(caller.uses) && !slices.Contains(caller.leafFor, analyzer); i++ {
+			callee := g.graph[caller.uses[i]]
+			if callee == nil || callee == caller || !callee.generic && !slices.Contains(caller.values, callee.key) || !hasFactOf(analyzer, callee.facts) {
+				continue
+			}
+			if reached == nil {
+				reached = g.firstReached(analyzer)
+			}
+			at := g.place[callee]
+			inTime := at < reached[caller]
+			tooLate := callee.generic && at > g.place[caller] && (!g.isEdited[caller] || g.isEdited[callee] || at > g.place[g.edited[len(g.edited)-1]])
+			if !inTime && !tooLate {
+				callers, callees = append(callers, caller), append(callees, callee)
+			}
+		}
+	}
+	return callers, callees
+}
+
+// firstReached gives each function the place of the first that may lead the analyzer to it.
+func (g editedGraph) firstReached(analyzer *analysis.Analyzer) map[*function]int {
+	reached := make(map[*function]int, len(g.all))
+	var visit func(fn *function, root int)
+	visit = func(fn *function, root int) {
+		if _, seen := reached[fn]; seen {
+			return
+		}
+		reached[fn] = root
+		for i := 0; i < len(fn.uses) && !slices.Contains(fn.leafFor, analyzer); i++ {
+			if callee := g.graph[fn.uses[i]]; callee != nil && !callee.generic {
+				visit(callee, root)
+			}
+		}
+	}
+	for root, fn := range g.all {
+		visit(fn, root)
+	}
+	return reached
+}
