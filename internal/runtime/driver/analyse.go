@@ -2,9 +2,11 @@ package driver
 
 import (
 	"errors"
+	"go/ast"
 	"go/token"
 	"maps"
 	"slices"
+	"strings"
 	"sync"
 
 	"golang.org/x/tools/go/analysis"
@@ -157,10 +159,14 @@ func (a *analysisState) prepare(res *result) (err error) {
 }
 
 // speaksForAnother reports whether a //line directive moves a file's issues to
-// another of the package's.
+// another of the package's, or a deprecation notice has no declaration of its own.
+// staticcheck gives that to the next one, wherever it lies.
 func (a *analysisState) speaksForAnother(s *workspace.Syntax) bool {
 	return slices.ContainsFunc(s.LineDirectives(), func(d workspace.LineDirective) bool {
 		return d.Filename != s.File.Path && a.sources[d.Filename] != nil
+	}) || slices.ContainsFunc(s.AST.Decls, func(decl ast.Decl) bool {
+		group, ok := decl.(*ast.GenDecl)
+		return ok && len(group.Specs) == 0 && strings.Contains(group.Doc.Text(), "Deprecated: ")
 	})
 }
 

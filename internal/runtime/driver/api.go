@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"golang.org/x/tools/go/analysis"
+	"golang.org/x/tools/go/types/objectpath"
 
 	"github.com/hotlint/hotlint/internal/runtime/store"
 	"github.com/hotlint/hotlint/internal/source"
@@ -69,6 +70,16 @@ type exportedFacts struct {
 	// its fact does.
 	recorded, loose []string
 	listed          []fact // see surface
+	paths           objectpath.Encoder
+}
+
+// nameOf tells an object, which may be nil, from all others that importers can reach.
+func (e *exportedFacts) nameOf(object types.Object) string {
+	if object == nil || object.Parent() == object.Pkg().Scope() {
+		return objectKey(object)
+	}
+	path, _ := e.paths.For(object) // fields of different types share names
+	return objectKey(object) + " " + string(path)
 }
 
 // add adds one analyzer's facts, and returns their hash.
@@ -88,7 +99,7 @@ func (e *exportedFacts) add(u *unit, analyzer *analysis.Analyzer, table factTabl
 		case fn != nil:
 			texts = append(texts, objectKey(fn)+" "+functionFact{parameter, value}.String())
 		default:
-			texts = append(texts, objectKey(f.object)+" "+describe(value))
+			texts = append(texts, e.nameOf(f.object)+" "+describe(value))
 		}
 		if text := texts[len(texts)-1]; fn != nil && traits.recorded() {
 			e.recorded = append(e.recorded, text)

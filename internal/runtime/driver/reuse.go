@@ -1,6 +1,7 @@
 package driver
 
 import (
+	"go/types"
 	"maps"
 	"slices"
 	"strings"
@@ -43,6 +44,9 @@ func (a *analysisState) firstEdited(now *surface) []bool {
 	}
 	a.redeclared = a.redeclared || len(changed) > 0
 	changed.Spread(shapes)
+	if changed.Among(types.Universe.Names()) { // code that another file would bring in may need the built-in
+		return a.allFiles()
+	}
 	a.changed = maps.Clone(changed)
 	maps.Copy(a.changed, c.called)
 	for i, s := range a.syntax {

@@ -216,3 +216,16 @@ func errorTextLink(f *driver.CheckedFile) (link driver.Link) {
 	}
 	return link
 }
+
+// sortAliasLink: SA4029 follows an alias to one of sort's types, but only starts if
+// some file that it is shown imports that package.
+func sortAliasLink(f *driver.CheckedFile) driver.Link {
+	return driver.Link{Whole: has(f.Root, func(_ inspector.Cursor, call *ast.CallExpr) bool {
+		alias, ok := f.Info.TypeOf(call.Fun).(*types.Alias)
+		if !ok {
+			return false
+		}
+		named, ok := types.Unalias(alias).(*types.Named)
+		return ok && isFrom(named.Obj(), "sort")
+	})}
+}
