@@ -13,6 +13,7 @@ import (
 
 	"github.com/hotlint/hotlint/internal/runtime/api"
 	"github.com/hotlint/hotlint/internal/runtime/workspace"
+	"github.com/hotlint/hotlint/internal/source"
 )
 
 // analysisState is the work on one version of one package, which has the
@@ -23,6 +24,7 @@ type analysisState struct {
 	base *result // an earlier version's, or nil
 
 	sources       map[string]*workspace.File // the Go files as people see them, by path
+	files         map[string]source.Hash     // see hashes
 	syntax        []*workspace.Syntax
 	rewritten     []bool          // by file: its text is not the base's
 	redeclared    bool            // a declaration differs from the base's
@@ -58,7 +60,7 @@ func (r *run) analyse(n *node, base, known *result) (_ *result, err error) {
 		res.summary = &summary{encoded: func() (*encodedSummary, error) { return new(encodedSummary), nil }}
 		return res, nil
 	}
-	a := &analysisState{run: r, node: n, base: base, trees: r.Turns.syntax(n.pkg.Dir)}
+	a := &analysisState{run: r, node: n, base: base, files: res.files, trees: r.Turns.syntax(n.pkg.Dir)}
 	if n.apart {
 		a.trees = new(sync.RWMutex)
 	}

@@ -95,7 +95,7 @@ func (a *analysisState) fix(suggested analysis.SuggestedFix) (api.Fix, bool) {
 	return fix, len(fix.Edits) > 0
 }
 
-var quotedPosition = regexp.MustCompile("[^\\s`\"(]+\\.go:[0-9]")
+var quotedPosition = regexp.MustCompile("[^\\s`\"(]+\\.go:[0-9]+-?")
 
 // spansFiles reports whether an issue says anything about another file.
 func spansFiles(issue api.Issue) bool {
@@ -106,13 +106,14 @@ func spansFiles(issue api.Issue) bool {
 		})
 }
 
-// quotesDependency returns a test for issues whose text has a position outside
-// the package.
+// quotesDependency returns a test for issues whose text may have a position outside
+// the package. There is no telling where a relative path starts, but only the
+// package's own code is quoted by a range of lines.
 func quotesDependency(pkg *workspace.Package) func(api.Issue) bool {
 	return func(issue api.Issue) bool {
 		return strings.Contains(issue.Text, ".go:") && slices.ContainsFunc(quotedPosition.FindAllString(issue.Text, -1), func(quote string) bool {
 			name := filepath.FromSlash(quote[:strings.LastIndexByte(quote, ':')])
-			return !slices.ContainsFunc(pkg.Files, func(f *workspace.File) bool { return strings.HasSuffix(f.Path, name) })
+			return !strings.HasSuffix(quote, "-") && !slices.ContainsFunc(pkg.Files, func(f *workspace.File) bool { return f.Path == name })
 		})
 	}
 }

@@ -69,10 +69,14 @@ func (d *Driver) load(n *node) *result {
 	return res
 }
 
+// hashes identifies each of a package's Go files, and whether the build has it.
 func hashes(pkg *workspace.Package) map[string]source.Hash {
 	all := map[string]source.Hash{}
-	for _, f := range slices.Concat(pkg.Files, pkg.Ignored) {
+	for _, f := range pkg.Files {
 		all[f.Path] = f.Hash
+	}
+	for _, f := range pkg.Ignored {
+		all[f.Path] = source.Sum(f.Hash[:])
 	}
 	return all
 }

@@ -68,10 +68,14 @@ func (a *analysisState) addReports(res *result, linters []task) {
 			res.carried[s.analyzer] = s.notes
 		}
 	}
+	quotes := func(issues []api.Issue) bool { return slices.ContainsFunc(issues, quotesDependency(a.node.pkg)) }
 	for _, report := range res.reports {
-		if slices.ContainsFunc(report.Issues, quotesDependency(a.node.pkg)) {
+		if quotes(report.Issues) {
 			res.exact = a.node.exact
 		}
+	}
+	if quotes(res.errors) {
+		res.exact = a.node.exact
 	}
 }
 
@@ -105,7 +109,7 @@ func (a *analysisState) fill(s *share) {
 	}
 	s.issues = slices.DeleteFunc(s.issues, func(issue api.Issue) bool { return !v.reports(issue) })
 	for _, issue := range a.base.report(s.linter).Issues {
-		if f := a.sources[issue.Path]; issue.Analyzer == s.analyzer.Name && f != nil && f.Hash == a.base.files[f.Path] && !v.reports(issue) {
+		if hash, ours := a.files[issue.Path]; issue.Analyzer == s.analyzer.Name && ours && hash == a.base.files[issue.Path] && !v.reports(issue) {
 			s.issues = append(s.issues, issue)
 		}
 	}

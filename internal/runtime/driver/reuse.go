@@ -1,6 +1,7 @@
 package driver
 
 import (
+	"bytes"
 	"go/types"
 	"maps"
 	"slices"
@@ -24,7 +25,7 @@ func (a *analysisState) firstEdited(now *surface) []bool {
 		return a.allFiles()
 	}
 	c := a.importsChange(base.surface, now)
-	if c == nil || !a.knowsLinks(base.surface.records) {
+	if c == nil || !a.knowsLinks(base.surface.records) || len(base.checkErrors) > 0 && slices.ContainsFunc(a.syntax, mayHideError) {
 		return a.allFiles()
 	}
 	changed, shapes := c.declared, make([]*workspace.Shape, len(a.syntax))
@@ -64,6 +65,12 @@ func (a *analysisState) firstEdited(now *surface) []bool {
 		edited[i] = edited[i] || captured[s.File.Path]
 	}
 	return edited
+}
+
+// mayHideError reports whether a file has words that make go/types, once it has had
+// any error, drop one that quotes them.
+func mayHideError(s *workspace.Syntax) bool {
+	return bytes.Contains(s.File.Text, []byte("invalid type")) || bytes.Contains(s.File.Text, []byte("invalid operand"))
 }
 
 func fixesMention(fixes []api.Fix, names workspace.Names) bool {

@@ -132,7 +132,7 @@ var rows = map[string]row{
 	"unused":           {read: staticcheck, scope: driver.Carried, runner: unusedRunner},
 	"usestdlibvars":    {read: "github.com/sashamelentyev/usestdlibvars@v1.29.0", scope: driver.File},
 	"usetesting":       {read: "github.com/ldez/usetesting@v0.5.1", scope: driver.File},
-	"varnamelen":       {read: "github.com/blizzy78/varnamelen@v0.8.0", scope: driver.File},
+	"varnamelen":       {read: "github.com/blizzy78/varnamelen@v0.8.0", scope: driver.File, widened: shortensTypes},
 	"wastedassign":     {read: "github.com/sanposhiho/wastedassign/v2@v2.1.0"},
 	"whitespace":       {read: "github.com/ultraware/whitespace@v0.2.0", scope: driver.Text},
 	"wrapcheck":        {read: "github.com/tomarrell/wrapcheck/v2@v2.13.0", scope: driver.File},

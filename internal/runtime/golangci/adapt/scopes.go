@@ -45,6 +45,11 @@ func evaluatesConstants(s *site) (driver.Scope, bool) {
 	return driver.Package, goconst.EvalConstExpressions || goconst.IgnoreMapKeys
 }
 
+// shortensTypes: varnamelen spells a declaration's type with every file's imports.
+func shortensTypes(s *site) (driver.Scope, bool) {
+	return driver.Package, len(s.settings().Varnamelen.IgnoreDecls) > 0
+}
+
 // buildIR is staticcheck's counterpart of buildssa, in an internal package.
 var buildIR = purity.Analyzer.Requires[0]
 
