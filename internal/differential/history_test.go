@@ -36,7 +36,9 @@ func replay(t *testing.T, origin string) {
 	config := filepath.Join(testenv.TempDir(t), "every.yml")
 	testenv.WriteFile(t, config, everyLinter)
 	p := newPair(t, dir, "fmt")
-	download := func() { _ = testenv.RunProgram(t, "go", dir, os.Environ(), "", "list", "-e", "-deps", "-test", "./...") }
+	download := func() {
+		_ = testenv.RunProgram(t, "go", dir, os.Environ(), "", "list", "-e", "-deps", "-test", "./...")
+	}
 	download()
 	p.check(t, p.warm, "", "--config", config)
 	steps := 0

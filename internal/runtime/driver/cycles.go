@@ -95,6 +95,7 @@ type editedGraph struct {
 	all, edited []*function       // in order; the latter are those of the edited files
 	place       map[*function]int // in all
 	isEdited    map[*function]bool
+	later       int // the first place after all the edited files
 }
 
 func newEditedGraph(records []*record, edited []bool) editedGraph {
@@ -106,6 +107,9 @@ func newEditedGraph(records []*record, edited []bool) editedGraph {
 			if edited[i] {
 				g.isEdited[fn], g.edited = true, append(g.edited, fn)
 			}
+		}
+		if edited[i] {
+			g.later = len(g.all)
 		}
 	}
 	return g

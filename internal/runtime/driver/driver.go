@@ -146,7 +146,7 @@ type Driver struct {
 // summaryFormat must change whenever this package would write another summary
 // for the same source. Summaries outlive upgrades of hotlint, as they are
 // costly and depend on little of its code.
-const summaryFormat = "summary 4"
+const summaryFormat = "summary 5"
 
 // New returns a driver with nothing in memory.
 func New(cfg Config) *Driver {

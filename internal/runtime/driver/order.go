@@ -40,7 +40,7 @@ func (g editedGraph) undecided(analyzer *analysis.Analyzer) (callers, callees []
 			}
 			at := g.place[callee]
 			inTime := at < reached[caller]
-			tooLate := callee.generic && at > g.place[caller] && (!g.isEdited[caller] || g.isEdited[callee] || at > g.place[g.edited[len(g.edited)-1]])
+			tooLate := callee.generic && at > g.place[caller] && (!g.isEdited[caller] || g.isEdited[callee] || at >= g.later)
 			if !inTime && !tooLate {
 				callers, callees = append(callers, caller), append(callees, callee)
 			}

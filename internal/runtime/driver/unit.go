@@ -139,8 +139,7 @@ func (u *unit) check() {
 	if u.health != sound || u.importsHealth == unsound || u.cgoFailed {
 		return
 	}
-	shown := u.views[Declarations].files
-	files := slices.Clone(shown)
+	files := slices.Clone(u.views[Declarations].files)
 	for i, s := range u.syntax {
 		if !u.edited[i] {
 			files[i] = s.Outline().Checkable
@@ -156,7 +155,9 @@ func (u *unit) check() {
 	}
 	_ = types.NewChecker(config, u.fset, u.pkg, u.info).Files(files) // each goes to Error
 	for i, file := range files {
-		u.info.Scopes[shown[i]], u.info.FileVersions[shown[i]] = u.info.Scopes[file], u.info.FileVersions[file]
+		for _, shown := range []*ast.File{u.views[Declarations].files[i], u.views[Bodies].files[i]} {
+			u.info.Scopes[shown], u.info.FileVersions[shown] = u.info.Scopes[file], u.info.FileVersions[file]
+		}
 	}
 	if pkg.Fixed == "" {
 		u.checkWithoutTests()
