@@ -27,12 +27,15 @@ func merge(results ...*api.Result) *api.Result {
 		all.Files = append(all.Files, r.Files...)
 		all.Notices = appendNew(all.Notices, r.Notices)
 		all.ConfigErrors = appendNew(all.ConfigErrors, r.ConfigErrors)
+		all.Vet, all.Unvetted = append(all.Vet, r.Vet...), append(all.Unvetted, r.Unvetted...)
+		all.Generated, all.Compiled = append(all.Generated, r.Generated...), append(all.Compiled, r.Compiled...)
 		maps.Copy(all.Hashes, r.Hashes)
 	}
 	api.SortFindings(all.Findings)
 	slices.SortFunc(all.Skipped, compareSkips)
 	all.Skipped = slices.CompactFunc(all.Skipped, func(a, b api.Skip) bool { return compareSkips(a, b) == 0 })
 	all.Configs, all.Files = union(all.Configs), union(all.Files)
+	all.Generated, all.Compiled = union(all.Generated), union(all.Compiled)
 	return all
 }
 

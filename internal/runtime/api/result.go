@@ -11,6 +11,12 @@ import (
 // Typecheck is the Linter and the Code of a compile error.
 const Typecheck = "typecheck"
 
+// Vet is the linter's name in Result.Vet, and in the skip that says why it failed.
+const Vet = "go vet"
+
+// NewerAPI is the Code in Result.Vet of an API that is newer than the go line.
+const NewerAPI = "goversion"
+
 // Result is the answer to an inspection.
 type Result struct {
 	Findings []Finding // in the order of SortFindings
@@ -29,6 +35,16 @@ type Result struct {
 	// Code identifies the source and the config that a worker analysed. It is set
 	// only for a Job with a Quarantine, and never reaches a front end.
 	Code source.Hash
+
+	// The rest is for the fixer, and set only if the Query asks. No exclusion and
+	// no //nolint changes it.
+
+	// Vet lists, for whole packages, the vet findings that stop `go test` and the
+	// uses of an API that is newer than the module's go line.
+	Vet       []Finding
+	Unvetted  []string // the directories that a compile error kept from Vet
+	Generated []string // the files that golangci-lint's lax test calls generated, sorted
+	Compiled  []string // the files that the type checker was given, sorted
 }
 
 // Skips reports whether anything was skipped for a kind of reason.

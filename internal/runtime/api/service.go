@@ -69,6 +69,8 @@ type Query struct {
 	Overlay   Overlay
 	// CompileOnly asks for compile errors and runs no linter.
 	CompileOnly bool
+	// Vet asks for a Result's Vet and Unvetted, and Survey for its Generated and Compiled.
+	Vet, Survey bool
 	// NewFromRev keeps only the findings on lines changed since a git revision.
 	NewFromRev string
 	// Named is the request's Paths, and is set by the runtime. A revision belongs
@@ -116,4 +118,6 @@ type FormatRequest struct {
 type Formatted struct {
 	Text       []byte   // normalised; the request's text when no formatter applies
 	Formatters []string // those that applied to the file
+	// Unmet says, for each formatter that is still not content with Text, why.
+	Unmet map[string]string
 }
