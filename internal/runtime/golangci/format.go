@@ -1,9 +1,12 @@
 package golangci
 
 import (
+	"bytes"
 	"fmt"
 	"slices"
+	"strings"
 
+	"github.com/golangci/golangci-lint/v2/pkg/config"
 	"github.com/golangci/golangci-lint/v2/pkg/goformatters"
 	"github.com/golangci/golangci-lint/v2/pkg/goformatters/gci"
 	"github.com/golangci/golangci-lint/v2/pkg/goformatters/gofmt"
@@ -12,22 +15,71 @@ import (
 	"github.com/golangci/golangci-lint/v2/pkg/goformatters/golines"
 	"github.com/golangci/golangci-lint/v2/pkg/goformatters/swaggo"
 	"github.com/golangci/golangci-lint/v2/pkg/result"
+	"github.com/golangci/golangci-lint/v2/pkg/result/processors"
 	"golang.org/x/tools/imports"
 
 	"github.com/hotlint/hotlint/internal/runtime/api"
+	"github.com/hotlint/hotlint/internal/runtime/fix/intact"
 )
 
+// LooksGenerated applies golangci-lint's lax test, whatever the config chooses.
+func LooksGenerated(path string, text []byte) bool {
+	// The text goes as a string because the parser takes nil to mean the disk.
+	generated, _ := processors.NewGeneratedFileMatcher(config.GeneratedModeLax).IsGeneratedFile(path, string(text))
+	return generated
+}
+
 // Format runs the chosen formatters that could report on the file, in
-// golangci-lint's order. Text that one of them cannot parse is an error.
+// golangci-lint's order, and takes back what each does beyond layout. Text that
+// one of them cannot parse is an error. A generated file stays as it is.
 func (s *Setup) Format(req *api.FormatRequest) (*api.Formatted, error) {
+	formatters, err := s.formattersFor(req)
+	if err != nil {
+		return nil, err
+	}
+	out := &api.Formatted{Text: req.Text, Formatters: formatters, Unmet: map[string]string{}}
+	var content, active []string // those that left the request's text alone, and those that changed a text
+	for _, name := range formatters {
+		text, err := s.formatWith(name, req, out.Text)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", name, err)
+		}
+		text, harm := intact.Keep(req.Path, out.Text, text)
+		if harm != nil {
+			out.Unmet[name] = name + " would " + harm.Describe(req.Path)
+		}
+		if !bytes.Equal(text, out.Text) {
+			out.Text, active = text, append(active, name)
+		} else if len(active) == 0 {
+			content = append(content, name)
+		}
+	}
+	if len(active) == 0 {
+		return out, nil
+	}
+	// Pleasing one formatter is no gain if another wants exactly the old text back.
+	for _, name := range content {
+		if back, err := s.formatWith(name, req, out.Text); err == nil && bytes.Equal(back, req.Text) {
+			out.Text, active = back, slices.Insert(active, 0, name)
+			break
+		}
+	}
+	if bytes.Equal(out.Text, req.Text) {
+		for _, name := range active {
+			out.Unmet[name] = "the formatters " + strings.Join(active, " and ") + " disagree, and undo each other's changes"
+		}
+	}
+	return out, nil
+}
+
+func (s *Setup) formattersFor(req *api.FormatRequest) (formatters []string, err error) {
 	choice, err := s.Select(req.Selection)
 	if err != nil {
 		return nil, err
 	}
-	out := &api.Formatted{Text: req.Text}
 	file := File{Path: req.Path, Text: req.Text}
-	if !isGoFile(req.Path) || !s.reportsOn(file) {
-		return out, nil
+	if !isGoFile(req.Path) || !s.reportsOn(file) || LooksGenerated(req.Path, req.Text) {
+		return nil, nil
 	}
 	for _, name := range formatterNames {
 		if !slices.Contains(choice.Run, name) {
@@ -38,15 +90,11 @@ func (s *Setup) Format(req *api.FormatRequest) (*api.Formatted, error) {
 		if err != nil {
 			return nil, err
 		}
-		if len(kept) == 0 {
-			continue
+		if len(kept) > 0 {
+			formatters = append(formatters, name)
 		}
-		if out.Text, err = s.formatWith(name, req, out.Text); err != nil {
-			return nil, fmt.Errorf("%s: %w", name, err)
-		}
-		out.Formatters = append(out.Formatters, name)
 	}
-	return out, nil
+	return formatters, nil
 }
 
 func (s *Setup) formatWith(name string, req *api.FormatRequest, text []byte) ([]byte, error) {

@@ -1,0 +1,57 @@
+package intact
+
+import "testing"
+
+func TestKeep(t *testing.T) {
+	const clause = "package p\n\n"
+	for _, c := range []struct{ name, before, after, want, does string }{
+		{name: "spacing", before: "var a=1 //nolint:mnd\n", after: "var a = 1 //nolint:mnd\n"},
+		{name: "wrapped prose", before: "// one two\nvar a int\n", after: "// one\n// two\nvar a int\n"},
+		{name: "aligned tag", before: "type T struct {\n\tA int `b:\"1\" c:\"2\"`\n}\n", after: "type T struct {\n\tA int `c:\"2\"  b:\"1\"`\n}\n"},
+		{
+			name: "lost prose", does: "delete the comment",
+			before: "var a=1\nvar b int // why\n", after: "var a = 1\nvar b int\n", want: "var a = 1\nvar b int // why\n",
+		},
+		{
+			name: "directive left behind by its code", does: "change the code that goes with the comment",
+			before: "var a = f(b, c) //nolint:mnd\n", after: "var a = f(\n\tb,\n\tc,\n) //nolint:mnd\n", want: "var a = f(b, c) //nolint:mnd\n",
+		},
+		{
+			name: "prose wrapped into a marker", does: "make a directive of the comment",
+			before: "// ask @Ann\nvar a int\n", after: "// ask\n// @Ann\nvar a int\n", want: "// ask @Ann\nvar a int\n",
+		},
+		{
+			name: "raw string", does: "change the string",
+			before: "var a = `\n//  b\n`\n\nvar c=1\n", after: "var a = `\n// b\n`\n\nvar c = 1\n", want: "var a = `\n//  b\n`\n\nvar c = 1\n",
+		},
+		{
+			name: "tag of a type without a name", does: "change the struct tag",
+			before: "var a struct {\n\tA int `b:\"1\" c:\"2\"`\n}\n", after: "var a struct {\n\tA int `b:\"1\"  c:\"2\"`\n}\n",
+			want: "var a struct {\n\tA int `b:\"1\" c:\"2\"`\n}\n",
+		},
+		{
+			name: "blank import", does: "change the import",
+			before: "import (\n\t_ \"embed\"\n\t\"os\"\n)\n", after: "import (\n\t\"os\"\n)\n", want: "import (\n\t_ \"embed\"\n\t\"os\"\n)\n",
+		},
+	} {
+		got, harm := Keep("a.go", []byte(clause+c.before), []byte(clause+c.after))
+		does := ""
+		if harm != nil {
+			does = harm.Does
+		}
+		if c.does == "" {
+			c.want = c.after
+		}
+		if string(got) != clause+c.want || does != c.does {
+			t.Errorf("%s:\n got %q, %q\nwant %q, %q", c.name, got, does, clause+c.want, c.does)
+		}
+	}
+}
+
+func TestKeepLeavesAMisplacedConstraintWithoutEffect(t *testing.T) {
+	const before = "package p\n\n//go:build linux\n\nvar a int\n"
+	got, harm := Keep("a.go", []byte(before), []byte("//go:build linux\n\npackage p\n\nvar a int\n"))
+	if string(got) != before || harm == nil {
+		t.Errorf("got %q, %v", got, harm)
+	}
+}

@@ -1,0 +1,68 @@
+package intact
+
+import (
+	"go/ast"
+	"go/token"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/hotlint/hotlint/internal/runtime/fix/outline"
+)
+
+// literals lists a file's strings, its struct tags, and the imports that no type
+// checker would miss. Formatters that go line by line reach into raw strings.
+func literals(f *outline.File) []item {
+	var items []item
+	add := func(lit *ast.BasicLit, kind, value string) {
+		items = append(items, item{outline.Comment{Span: f.Span(lit), Text: lit.Value}, value, kind})
+	}
+	tags := make(map[*ast.BasicLit]bool) // true where the layout is free
+	blank := make(map[string]bool)
+	ast.Inspect(f.Syntax, func(n ast.Node) bool {
+		switch n := n.(type) {
+		case *ast.ImportSpec:
+			if path := n.Path.Value; !blank[path] && (path == `"C"` || n.Name != nil && n.Name.Name == "_") {
+				blank[path] = true
+				add(n.Path, "import", path)
+			}
+			return false
+		case *ast.TypeSpec:
+			// In a struct type without a name, even a tag's spaces are part of its identity.
+			if s, ok := n.Type.(*ast.StructType); ok && !n.Assign.IsValid() {
+				for _, field := range s.Fields.List {
+					tags[field.Tag] = true
+				}
+			}
+		case *ast.Field:
+			if _, seen := tags[n.Tag]; !seen {
+				tags[n.Tag] = false
+			}
+		case *ast.BasicLit:
+			value, _ := strconv.Unquote(n.Value)
+			switch free, isTag := tags[n]; {
+			case free:
+				add(n, "struct tag", tagMeaning(value))
+			case isTag:
+				add(n, "struct tag", value)
+			case n.Kind == token.STRING:
+				add(n, "string", value)
+			}
+		}
+		return true
+	})
+	return items
+}
+
+// tagMeaning is the same for tags that differ only in the order of their keys
+// and the spaces between them. It has each word, and what reflect finds under it.
+func tagMeaning(tag string) string {
+	parts := strings.Fields(tag)
+	for i, part := range parts {
+		key, _, _ := strings.Cut(part, ":")
+		parts[i] += "=" + reflect.StructTag(tag).Get(key)
+	}
+	slices.Sort(parts)
+	return strings.Join(parts, " ")
+}
