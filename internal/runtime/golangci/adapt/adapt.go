@@ -17,6 +17,7 @@ import (
 	"github.com/golangci/golangci-lint/v2/pkg/logutils"
 	"golang.org/x/tools/go/analysis"
 
+	"github.com/hotlint/hotlint/internal/runtime/api"
 	"github.com/hotlint/hotlint/internal/runtime/driver"
 	"github.com/hotlint/hotlint/internal/runtime/golangci"
 	"github.com/hotlint/hotlint/internal/runtime/workspace"
@@ -83,6 +84,9 @@ type site struct {
 func (s *site) settings() *config.LintersSettings { return &s.setup.Config.Linters.Settings }
 
 func (l *Linters) adapt(name string) *adapted {
+	if name == api.Vet {
+		return l.adaptVet()
+	}
 	r, stock := rowOf(name), l.setup.Linter(name).Linter.(*goanalysis.Linter)
 	a := &adapted{stock: stock, Linter: driver.Linter{Name: name, NeedsTypes: stock.LoadMode() >= goanalysis.LoadModeTypesInfo, Varies: r.varies}}
 	a.prepare = sync.OnceValue(func() error { return l.prepare(stock) })
