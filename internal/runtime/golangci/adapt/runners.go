@@ -80,7 +80,7 @@ func stockRunner(stock *goanalysis.Linter, analyzer *analysis.Analyzer) runner {
 		defer func() {
 			issues := reporter(nil)
 			for _, issue := range issues[drained:] {
-				p.Emit(plain(issue))
+				p.Emit(withinFile(p, plain(issue)))
 			}
 			clear(issues[drained:])
 			drained = len(issues)
