@@ -95,7 +95,7 @@ func (c *check) run(ctx context.Context) error {
 	defer c.net.giveWay()()
 	defer c.collector.busy()()
 	job := c.job
-	linters := c.adapted(c.choice.Run, job.Quarantine)
+	linters := c.adapted(c.withVet(c.choice.Run), job.Quarantine)
 	if !c.spec.Careful {
 		c.warmUp.Do(func() {
 			go func() {

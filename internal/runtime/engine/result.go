@@ -137,6 +137,7 @@ func fileOf(pkg *workspace.Package, path string) *workspace.File {
 
 func (a *assembly) addOutcome(ctx context.Context, outcome *driver.Outcome) error {
 	pkg := outcome.Package
+	a.addForFixer(outcome)
 	for _, own := range append([]*driver.Outcome{outcome}, outcome.Blockers...) {
 		if err := a.addCompileErrors(ctx, own); err != nil {
 			return err
