@@ -2,7 +2,6 @@ package fix_test
 
 import (
 	"encoding/json"
-	"flag"
 	"maps"
 	"os"
 	"path/filepath"
@@ -14,27 +13,37 @@ import (
 	"github.com/hotlint/hotlint/internal/testenv"
 )
 
-var modules = flag.Bool("modules", false, "fix whole modules and run their tests, which takes many minutes")
-
 // TestModules fixes real modules with every linter on. Run it with -v for the counts.
 func TestModules(t *testing.T) {
-	if !*modules {
-		t.Skip("needs -modules")
+	if os.Getenv("HOTLINT_FULL") != "1" {
+		t.Skip("takes many minutes; set HOTLINT_FULL=1")
 	}
-	for _, module := range []string{
-		"github.com/spf13/cobra",
-		"github.com/spf13/pflag",
-		"github.com/hashicorp/go-version",
-		"github.com/BurntSushi/toml",
-		"github.com/modelcontextprotocol/go-sdk",
+	for _, module := range []struct {
+		path string
+		// unguarded is how many safe fixes applied when a rule's grade held for all
+		// its fixes. Guards may cost a tenth of them.
+		unguarded int
+	}{
+		{"github.com/spf13/cobra", 1341},
+		{"github.com/spf13/pflag", 2575},
+		{"github.com/hashicorp/go-version", 142},
+		{"github.com/BurntSushi/toml", 1575},
+		{"github.com/modelcontextprotocol/go-sdk", 10169},
 	} {
-		t.Run(filepath.Base(module), func(t *testing.T) {
-			m := copyWithAllLinters(t, module)
+		t.Run(filepath.Base(module.path), func(t *testing.T) {
+			m := copyWithAllLinters(t, module.path)
 			before := m.testResults()
 			if len(before) == 0 {
 				t.Fatal("no test ran")
 			}
-			m.fixTwice()
+			if applied := m.fixTwice(); 10*applied < 9*module.unguarded {
+				t.Errorf("%d safe fixes applied, which is under 90%% of %d", applied, module.unguarded)
+			}
+			for _, goos := range []string{"darwin", "windows"} {
+				if errs := m.compileErrors("GOOS=" + goos); errs != "" {
+					t.Errorf("for %s, after the safe fixes:\n%s", goos, errs)
+				}
+			}
 			after := m.testResults()
 			for _, test := range slices.Sorted(maps.Keys(before)) {
 				if before[test] == "pass" && after[test] != "pass" {
@@ -47,7 +56,7 @@ func TestModules(t *testing.T) {
 				t.Errorf("after the unsafe fixes:\n%s", errs)
 			}
 
-			m = copyWithAllLinters(t, module)
+			m = copyWithAllLinters(t, module.path)
 			m.run("git", "init", "-q")
 			m.run("git", "add", ".")
 			m.run(testenv.Oracle(t), "run", "--allow-parallel-runners", "--fix")
@@ -79,7 +88,8 @@ func (m *moduleCopy) run(program string, args ...string) testenv.Output {
 	return testenv.RunProgram(m.t, program, m.dir, m.environ, "", args...)
 }
 
-func (m *moduleCopy) fixTwice(flags ...string) {
+// fixTwice returns how many fixes the first run applied. The second must apply none.
+func (m *moduleCopy) fixTwice(flags ...string) (applied int) {
 	for _, again := range []bool{false, true} {
 		out := m.run(testenv.Binary(m.t), append([]string{"fix", "--format", "json"}, flags...)...)
 		var fixed report.Fix
@@ -87,6 +97,7 @@ func (m *moduleCopy) fixTwice(flags ...string) {
 			m.t.Fatalf("fix %v did not check everything: %v\n%s%+v", flags, err, out.Stderr, fixed.Report)
 		}
 		if !again {
+			applied = fixed.Applied
 			m.t.Logf("fix %v: %d applied in %d files, %d rejected", flags, fixed.Applied, len(fixed.Changed), len(fixed.Rejected))
 			for _, r := range fixed.Rejected {
 				m.t.Log(r)
@@ -95,12 +106,14 @@ func (m *moduleCopy) fixTwice(flags ...string) {
 			m.t.Errorf("a second fix %v made changes: %v", flags, fixed.Changed)
 		}
 	}
+	return applied
 }
 
-// testResults maps each of the module's tests to pass, fail or skip.
+// testResults maps each of the module's tests to pass, fail or skip. Those of a
+// package that fails go vet are missing.
 func (m *moduleCopy) testResults() map[string]string {
 	results := make(map[string]string)
-	for line := range strings.Lines(m.run("go", "test", "-json", "-vet=off", "./...").Stdout) {
+	for line := range strings.Lines(m.run("go", "test", "-json", "./...").Stdout) {
 		var event struct{ Action, Package, Test string }
 		testenv.Check(m.t, json.Unmarshal([]byte(line), &event))
 		// The names of subtests can hold addresses and times.
@@ -111,8 +124,9 @@ func (m *moduleCopy) testResults() map[string]string {
 	return results
 }
 
-func (m *moduleCopy) compileErrors() string {
-	if out := m.run("go", "list", "-export", "-test", "./..."); out.Status != 0 {
+// compileErrors compiles the module and its tests, with more variables set.
+func (m *moduleCopy) compileErrors(variables ...string) string {
+	if out := testenv.RunProgram(m.t, "go", m.dir, slices.Concat(m.environ, variables), "", "list", "-export", "-test", "./..."); out.Status != 0 {
 		return out.Stderr
 	}
 	return ""
