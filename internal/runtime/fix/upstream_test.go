@@ -37,7 +37,6 @@ var differences = map[string][]string{
 	"fatcontext.go":          {breaksBuild},
 	"forvar.go":              {losesComment},
 	"mapsloop.go":            {breaksBuild},
-	"minmax.go":              {breaksBuild},
 	"perfsprint.go":          {repairedImport, breaksBuild},
 	"rangeint.go":            {repairedImport, breaksBuild},
 	"revive.go":              {untrusted},
