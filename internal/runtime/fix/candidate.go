@@ -30,6 +30,14 @@ type key struct {
 
 func (c *candidate) formats() bool { return len(c.fix.Edits) == 0 }
 
+// offsetIn returns where in a file the finding is, or -1 if it is in another.
+func (c *candidate) offsetIn(path string, v *version) int {
+	if path != c.finding.Path {
+		return -1
+	}
+	return v.Offset(c.finding.At)
+}
+
 func (c *candidate) edits() []api.Edit {
 	var edits []api.Edit
 	for _, part := range c.parts {
@@ -67,14 +75,13 @@ func (s *session) prepare(f *api.Finding, fix api.Fix) (c *candidate, refusal st
 			return nil, "its edits overlap or lie outside the file"
 		}
 		part := imports.Adapt(v.File, edits)
-		at := -1 // a //line directive can put the finding in another file
-		if path == f.Path {
-			at = v.Offset(f.At)
+		if !slices.ContainsFunc(f.Fixes, func(own api.Fix) bool { return slices.Equal(own.Edits, fix.Edits) }) {
+			part.Introduced = nil // unlike a linter, the caller knows what the file's names mean
 		}
 		if len(c.parts) == 0 && !c.formats() {
 			c.key = keyOf(f, v.Text, part.Edits[0].Start)
 		}
-		if lost := v.Casualty(part.Edits, at); lost != nil {
+		if lost := v.Casualty(part.Edits, c.offsetIn(path, v)); lost != nil {
 			return nil, fmt.Sprintf("it would delete the comment at %s:%d", filepath.Base(path), v.Line(lost.Start))
 		}
 		c.parts[path], c.reach = part, max(c.reach, v.Reach(part.Edits))

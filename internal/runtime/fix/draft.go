@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"go/ast"
+	"go/doc"
 	"go/scanner"
 	"go/token"
 	"path/filepath"
@@ -17,6 +18,7 @@ import (
 	"github.com/hotlint/hotlint/internal/runtime/api"
 	"github.com/hotlint/hotlint/internal/runtime/fix/edit"
 	"github.com/hotlint/hotlint/internal/runtime/fix/imports"
+	"github.com/hotlint/hotlint/internal/runtime/fix/intact"
 	"github.com/hotlint/hotlint/internal/runtime/fix/outline"
 	"github.com/hotlint/hotlint/internal/source"
 )
@@ -30,8 +32,13 @@ type draft struct {
 	text  []byte // normalised
 	raw   []byte // nil if the text is not worth inspecting
 	fault *fault // what is wrong with it, as far as syntax tells
-	// renames is set when a formatter's rewrite rule changed the code itself.
-	renames bool
+	// recodes is set when more than layout and prose may have changed.
+	recodes bool
+	// redeclares is set when a formatter changed a declaration, through a rewrite
+	// rule or a struct tag. The names in renamed are then gone.
+	redeclares bool
+	renamed    []string
+	unmet      map[string]string // as in api.Formatted
 }
 
 // drafts applies a batch. It reuses the session's last draft of a file where the
@@ -67,56 +74,96 @@ func (s *session) drafts(ctx context.Context, batch []*candidate) (map[string]*d
 
 // compose sets the draft's text, and reports whether it got to the end.
 func (s *session) compose(ctx context.Context, d *draft) bool {
-	var edits []api.Edit
-	var wanted []imports.Import
-	var promised []imports.Member // by safe fixes, which must call exactly these
-	for _, c := range d.candidates {
-		part := c.parts[d.path]
-		edits, wanted = append(edits, part.Edits...), append(wanted, part.Wanted...)
-		if c.fix.Grade == api.Safe {
-			promised = append(promised, part.Introduced...)
-		}
+	d.recodes = slices.ContainsFunc(d.candidates, func(c *candidate) bool { return c.reach > outline.Prose })
+	if !d.applyEdits() || slices.ContainsFunc(d.candidates, (*candidate).formats) && !s.format(ctx, d) {
+		return false
 	}
-	d.text = edit.Apply(d.base.Text, edit.Sorted(edits))
-
-	if len(edits) > 0 && d.base.Err == nil {
-		edited := outline.Parse(d.path, d.text)
-		if list := (scanner.ErrorList{}); errors.As(edited.Err, &list) {
-			line := edited.Line(list[0].Pos.Offset)
-			d.fault = &fault{d.path, line, fmt.Sprintf("it would not compile: %s:%d: syntax error: %s", filepath.Base(d.path), line, list[0].Msg)}
-			return false
-		}
-		if m, ok := imports.Captured(d.base.File, edited, promised); ok {
-			d.fault = &fault{d.path, 0, fmt.Sprintf("it needs %s.%s, but %[1]s means something else there", m.Qualifier, m.Name)}
-		}
-		d.text = tidy(d.base.Text, imports.Repair(d.base.File, edited, wanted))
-	}
-
-	if slices.ContainsFunc(d.candidates, (*candidate).formats) {
-		formatted, err := s.svc.Format(ctx, &api.FormatRequest{
-			Options:     s.req.Inspect.Options,
-			Selection:   s.req.Inspect.Query.Selection,
-			Path:        d.path,
-			Text:        d.text,
-			KeepImports: s.req.KeepImports,
-		})
-		if err != nil {
-			d.fault = &fault{d.path, 0, "formatting failed: " + err.Error()}
-			return false
-		}
-		d.renames = !bytes.Equal(declaredNames(d.path, d.text), declaredNames(d.path, formatted.Text))
-		d.text = formatted.Text
+	if d.fault == nil && d.base.Err == nil && d.recodes {
+		d.fault = s.clash(d)
 	}
 	return true
 }
 
-// declaredNames lists the identifiers outside a file's imports and function bodies.
-func declaredNames(path string, text []byte) []byte {
-	var names []byte
-	ast.Inspect(outline.Parse(path, text).Syntax, func(n ast.Node) bool {
+func (d *draft) faultf(line int, format string, args ...any) *fault {
+	return &fault{d.path, line, fmt.Sprintf(format, args...)}
+}
+
+// applyEdits applies the linters' fixes, and reports whether the result parses.
+func (d *draft) applyEdits() bool {
+	var edits []api.Edit
+	var wanted []imports.Import
+	var introduced []imports.Binding
+	for _, c := range d.candidates {
+		part := c.parts[d.path]
+		edits, wanted, introduced = append(edits, part.Edits...), append(wanted, part.Wanted...), append(introduced, part.Introduced...)
+	}
+	d.text = edit.Apply(d.base.Text, edit.Sorted(edits))
+	if len(edits) == 0 || d.base.Err != nil {
+		return true
+	}
+	edited := outline.Parse(d.path, d.text)
+	if list := (scanner.ErrorList{}); errors.As(edited.Err, &list) {
+		line := edited.Line(list[0].Pos.Offset)
+		d.fault = d.faultf(line, "it would not compile: %s:%d: syntax error: %s", filepath.Base(d.path), line, list[0].Msg)
+		return false
+	}
+	repaired := edited
+	if text := imports.Repair(d.base.File, edited, wanted); !bytes.Equal(text, edited.Text) {
+		repaired = outline.Parse(d.path, text)
+	}
+	d.text, d.fault = tidy(d.path, d.base.Text, repaired.Text), d.editFault(edited, repaired, introduced)
+	return true
+}
+
+// editFault says what is wrong with the edits, or with the repair of the imports.
+func (d *draft) editFault(edited, repaired *outline.File, introduced []imports.Binding) *fault {
+	if lost := d.lostComment(edited); lost != nil {
+		return d.faultf(0, "it would delete the comment at %s:%d", filepath.Base(d.path), d.base.Line(lost.Start))
+	}
+	if repaired != edited {
+		if harm := intact.Compare(edited, repaired); harm != nil {
+			return d.faultf(0, "its change to the imports would %s", harm.Describe(d.path))
+		}
+	}
+	if b, ok := imports.Captured(d.base.File, repaired, introduced); ok {
+		return d.faultf(0, "it needs %s.%s, but %[1]s means something else there", b.Qualifier, b.Name)
+	}
+	return nil
+}
+
+// format runs the config's formatters, and reports whether they worked.
+func (s *session) format(ctx context.Context, d *draft) bool {
+	formatted, err := s.svc.Format(ctx, &api.FormatRequest{
+		Options:     s.req.Inspect.Options,
+		Selection:   s.req.Inspect.Query.Selection,
+		Path:        d.path,
+		Text:        d.text,
+		KeepImports: s.req.KeepImports,
+	})
+	if err != nil {
+		d.fault = d.faultf(0, "formatting failed: %v", err)
+		return false
+	}
+	before, after := outline.Parse(d.path, d.text).Syntax, outline.Parse(d.path, formatted.Text).Syntax
+	if was, is := declaredNames(before), declaredNames(after); !slices.Equal(was, is) {
+		d.redeclares, d.renamed = true, slices.DeleteFunc(without(was, is), doc.IsPredeclared)
+	}
+	d.recodes = d.recodes || len(before.Imports) != len(after.Imports) || !slices.Equal(identifiers(before), identifiers(after))
+	d.text, d.unmet = formatted.Text, formatted.Unmet
+	return true
+}
+
+// declaredNames lists the identifiers and the struct tags outside a file's
+// imports and function bodies.
+func declaredNames(file *ast.File) (names []string) {
+	ast.Inspect(file, func(n ast.Node) bool {
 		switch n := n.(type) {
 		case *ast.Ident:
-			names = append(append(names, n.Name...), ' ')
+			names = append(names, n.Name)
+		case *ast.Field:
+			if n.Tag != nil {
+				names = append(names, n.Tag.Value)
+			}
 		case *ast.GenDecl:
 			return n.Tok != token.IMPORT
 		case *ast.BlockStmt:

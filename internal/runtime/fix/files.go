@@ -3,7 +3,6 @@ package fix
 import (
 	"cmp"
 	"fmt"
-	"go/ast"
 	"os"
 	"path/filepath"
 	"slices"
@@ -34,11 +33,12 @@ type file struct {
 	unsaved  bool
 	target   string // the file behind any link
 	barred   string // why it must not change; empty if it may
+	askedGit bool   // whether it is ignored
 }
 
 func (s *session) file(path string) *file {
 	if s.files[path] == nil {
-		f := load(s.req, path)
+		f := s.load(path)
 		if f.barred == "" && s.links[path] != "" {
 			f.barred = "it is a link to " + f.target + ", which is fixed in its own package"
 		}
@@ -61,7 +61,8 @@ func sharedFiles(files []string) map[string]string {
 	return links
 }
 
-func load(req *Request, path string) *file {
+func (s *session) load(path string) *file {
+	req := s.req
 	raw, unsaved := req.Inspect.Query.Overlay.Files[path]
 	if !unsaved {
 		var err error
@@ -77,26 +78,32 @@ func load(req *Request, path string) *file {
 		}
 	}
 	if f.barred = cmp.Or(req.Frozen[path], req.Frozen[f.target]); f.barred == "" {
-		if kind := f.offLimits(req, path); kind != "" {
-			f.barred = fmt.Sprintf("it would change %s, which is %s", filepath.Base(path), kind)
+		if kind := s.offLimits(f, path); kind != "" {
+			f.bar(path, kind)
 		}
 	}
 	return f
 }
 
+func (f *file) bar(path, kind string) {
+	f.barred = fmt.Sprintf("it would change %s, which is %s", filepath.Base(path), kind)
+}
+
 // offLimits says what kind of file this is, if one that is never changed.
-func (f *file) offLimits(req *Request, path string) string {
+func (s *session) offLimits(f *file, path string) string {
 	switch {
-	case !req.names(path):
+	case !s.req.names(path):
 		return "outside the named paths"
-	case ast.IsGenerated(f.original.Syntax):
+	case inSorted(s.result.Generated, path):
 		return "generated"
+	case InNodeModules(f.target):
+		return "below node_modules"
 	case f.unsaved:
 		return ""
 	}
 	info, err := os.Stat(f.target)
 	switch {
-	case !req.names(f.target):
+	case !s.req.names(f.target):
 		return "a link to a file outside the named paths"
 	case copyOfDependency(f.target):
 		return "in a vendor directory or the module cache"
@@ -111,6 +118,16 @@ func (r *Request) names(path string) bool {
 	return slices.ContainsFunc(r.Inspect.Paths, func(named string) bool {
 		return path == named || filepath.Dir(path) == named || r.Inspect.Recursive && env.Within(named, path)
 	})
+}
+
+func inSorted(list []string, item string) bool {
+	_, found := slices.BinarySearch(list, item)
+	return found
+}
+
+// InNodeModules reports whether a file is one that npm installed.
+func InNodeModules(path string) bool {
+	return strings.Contains(filepath.ToSlash(path), "/node_modules/")
 }
 
 // copyOfDependency recognises a vendor directory and the module cache by what

@@ -5,7 +5,8 @@
 // Fixing goes in rounds. Each takes the fixes that do not overlap, tidies the
 // lines that they touch, repairs the imports, and inspects the result as an
 // overlay. That one call tells whether the code still compiles and what is left
-// to fix. A round that adds a compile error is searched for the offenders.
+// to fix. A round that adds a compile error or a vet finding is searched for the
+// offenders.
 package fix
 
 import (
@@ -24,6 +25,9 @@ type Request struct {
 	// A file in its overlay is fixed as the overlay has it. Its Budget is ignored:
 	// use the context.
 	Inspect api.InspectRequest
+	// Named, unless nil, are the paths that the user gave, where Inspect has others.
+	// They decide whether a file that git ignores may change.
+	Named []string
 	// Unsafe also applies fixes that may change behaviour.
 	Unsafe bool
 	// Select, unless nil, picks the findings to fix, formatters' findings included.

@@ -54,6 +54,7 @@ func Try(ctx context.Context, svc api.Service, req *Request, finding *api.Findin
 	if err != nil {
 		return nil, err
 	}
+	s.barIgnored(ctx, slices.Collect(maps.Keys(edit.ByFile(fix.Edits))))
 	if c, refusal := s.prepare(finding, fix); c == nil {
 		s.reject(finding, refusal)
 	} else if err := s.round(ctx, []*candidate{c}); err != nil {
@@ -130,6 +131,7 @@ func (s *session) refuse(c *candidate, reason string) {
 // run goes through rounds until every wanted fix is applied or refused.
 func (s *session) run(ctx context.Context) error {
 	for rounds := 0; ; {
+		s.barIgnored(ctx, s.wantedFiles())
 		batch := s.choose()
 		if len(batch) == 0 {
 			return nil
@@ -204,6 +206,12 @@ func (s *session) round(ctx context.Context, batch []*candidate) error {
 		}
 	}
 	for _, c := range batch {
+		if c.formats() {
+			if reason := v.drafts[c.finding.Path].unmet[c.finding.Linter]; reason != "" {
+				s.refuse(c, reason)
+				continue
+			}
+		}
 		if effective[c] {
 			s.applied = append(s.applied, c)
 			continue
@@ -219,8 +227,22 @@ func (s *session) round(ctx context.Context, batch []*candidate) error {
 	return nil
 }
 
+// remaining is the last result, in which formatting that was rejected is no
+// longer on offer.
+func (s *session) remaining() *api.Result {
+	result := *s.result
+	result.Findings = slices.Clone(result.Findings)
+	for i := range result.Findings {
+		f := &result.Findings[i]
+		if _, refused := s.refused[f.ID()]; refused && f.Tag == api.TagFormatting {
+			f.Fixes = nil
+		}
+	}
+	return &result
+}
+
 func (s *session) outcome() *Outcome {
-	out := &Outcome{Remaining: s.result, Stale: slices.Sorted(maps.Keys(s.stale))}
+	out := &Outcome{Remaining: s.remaining(), Stale: slices.Sorted(maps.Keys(s.stale))}
 	for _, c := range s.applied {
 		out.Applied = append(out.Applied, Applied{Finding: *c.finding, Fix: c.fix})
 	}

@@ -1,6 +1,7 @@
 package fix
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"slices"
@@ -26,11 +27,7 @@ func (s *session) settle(ctx context.Context, batch []*candidate) ([]*candidate,
 	// For one file's bodies, one inspection usually does it all. Elsewhere a
 	// fault is likelier, and looking for it first saves running the linters twice.
 	compile := s.compileCheck(drafts)
-	quick := len(drafts) == 1 && !compile.request.Importers
-	first := compile
-	if quick {
-		first = s.fullCheck()
-	}
+	first := cmp.Or(s.soleCheck(compile, drafts), compile)
 	v, err := s.judge(ctx, first, batch)
 	if err != nil {
 		return nil, nil, err
@@ -42,18 +39,20 @@ func (s *session) settle(ctx context.Context, batch []*candidate) ([]*candidate,
 			return s.settle(ctx, kept)
 		}
 	}
+	checks := []*check{s.fullCheck()}
 	switch {
-	case len(v.faults) == 0 && quick:
+	case len(v.faults) == 0 && first != compile:
 		return batch, v, nil
 	case len(v.faults) > 0:
 		if batch, err = s.sift(ctx, compile, batch, v); err != nil {
 			return nil, nil, err
 		}
+		checks = []*check{compile, s.fullCheck()} // a compile error keeps vet from its whole package
 	}
 
 	// One lane's error can hide another's, so the survivors may still be at fault.
 	for retried := false; len(batch) > 0; retried = true {
-		if v, err = s.judge(ctx, s.fullCheck(), batch); err != nil || len(v.faults) == 0 {
+		if v, err = s.judgeInTurn(ctx, checks, batch); err != nil || len(v.faults) == 0 {
 			return batch, v, err
 		}
 		if retried {
@@ -103,6 +102,7 @@ func (s *session) sift(ctx context.Context, chk *check, batch []*candidate, v *v
 
 // search adds to kept the queued candidates that add no fault.
 func (s *session) search(ctx context.Context, chk *check, kept []*candidate, queues lanes) ([]*candidate, error) {
+	maps.DeleteFunc(queues, func(_ string, queue [][]*candidate) bool { return len(queue) == 0 })
 	for len(queues) > 0 {
 		names := slices.Sorted(maps.Keys(queues))
 		trial := slices.Clone(kept)

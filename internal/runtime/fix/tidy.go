@@ -6,12 +6,19 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hotlint/hotlint/internal/runtime/fix/intact"
 	"github.com/hotlint/hotlint/internal/source"
 )
 
 // tidy returns after with the lines that differ from before as gofmt would have
 // them. A file that gofmt accepted before stays so, which can realign a neighbour.
-func tidy(before, after []byte) []byte {
+// What gofmt would do beyond layout is left undone.
+func tidy(path string, before, after []byte) []byte {
+	text, _ := intact.Keep(path, after, formatTouched(before, after))
+	return text
+}
+
+func formatTouched(before, after []byte) []byte {
 	formatted, err := format.Source(after)
 	if err != nil || bytes.Equal(formatted, after) {
 		return after
@@ -54,7 +61,7 @@ func tidy(before, after []byte) []byte {
 				to++
 			}
 		}
-		near := slices.Contains(touched[from:to], true) || content == "" && slices.Contains(cut[from:to+1], true)
+		near := slices.Contains(touched[from:to], true) || (content == "" || content == "//") && slices.Contains(cut[from:to+1], true)
 		// A moved line is two hunks, and taking only one would lose or repeat it.
 		if near && droppable.Replace(content) == droppable.Replace(strings.Join(bareIdeal[h.ReplStart:h.ReplEnd], "")) {
 			out = append(out, strings.Join(ideal[h.ReplStart:h.ReplEnd], "")...)
@@ -66,8 +73,8 @@ func tidy(before, after []byte) []byte {
 	return out
 }
 
-// droppable removes the punctuation that gofmt may add or drop.
-var droppable = strings.NewReplacer("(", "", ")", "", ",", "", ";", "")
+// droppable removes the punctuation that gofmt may add or drop, and empty comments.
+var droppable = strings.NewReplacer("(", "", ")", "", ",", "", ";", "", "//", "")
 
 // skeletons returns the lines without their white space.
 func skeletons(lines []string) []string {

@@ -9,9 +9,10 @@ func TestTidy(t *testing.T) {
 		{"drops the gap that a deletion leaves", "func f() {\n\tg()\n\n\th()\n\n\ti()\n}\n", "func f() {\n\tg()\n\n\t\n\n\ti()\n}\n", "func f() {\n\tg()\n\n\ti()\n}\n"},
 		{"drops parentheses", "func f() {\n\tif !(a && b) {\n\t}\n}\n", "func f() {\n\tif (!a || !b) {\n\t}\n}\n", "func f() {\n\tif !a || !b {\n\t}\n}\n"},
 		{"splits a line", "func f() {\n\tg()\n}\n", "func f() {\n\tg(); h()\n}\n", "func f() {\n\tg()\n\th()\n}\n"},
+		{"drops a dangling comment line", "// A is.\n//\n//nolint:lll\nvar A int\n", "// A is.\n//\nvar A int\n", "// A is.\nvar A int\n"},
 		{"keeps a far gap", "var y = 1\nvar z = 1\n\n\nvar w = 1\n", "var y=2\nvar z = 1\n\n\nvar w = 1\n", "var y = 2\nvar z = 1\n\n\nvar w = 1\n"},
 	} {
-		if got := string(tidy([]byte(messy+c.before), []byte(messy+c.after))); got != messy+c.want {
+		if got := string(tidy("a.go", []byte(messy+c.before), []byte(messy+c.after))); got != messy+c.want {
 			t.Errorf("%s:\n got %q\nwant %q", c.name, got, messy+c.want)
 		}
 	}
@@ -21,7 +22,7 @@ func TestTidyKeepsAFormattedFileFormatted(t *testing.T) {
 	before := "package p\n\ntype T struct {\n\tA interface{} // a\n\tB int         // b\n}\n"
 	after := "package p\n\ntype T struct {\n\tA any // a\n\tB int         // b\n}\n"
 	want := "package p\n\ntype T struct {\n\tA any // a\n\tB int // b\n}\n"
-	if got := string(tidy([]byte(before), []byte(after))); got != want {
+	if got := string(tidy("a.go", []byte(before), []byte(after))); got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }

@@ -41,7 +41,23 @@ func (s *session) fullCheck() *check {
 	return &check{request: *s.request, baseline: s.result}
 }
 
-// compileCheck looks for compile errors wherever the drafts could cause one.
+// soleCheck returns one check that does the work of both fullCheck and compile,
+// or nil where that would miss an importer or vet packages that do not change.
+func (s *session) soleCheck(compile *check, drafts map[string]*draft) *check {
+	switch {
+	case len(drafts) > 1 || compile.request.Importers:
+		return nil
+	case !compile.request.Query.Vet:
+		return s.fullCheck()
+	case slices.ContainsFunc(s.result.Files, func(path string) bool { return filepath.Dir(path) != filepath.Dir(compile.request.Paths[0]) }):
+		return nil
+	}
+	sole := &check{request: *s.request}
+	sole.request.Query.Vet = true
+	return sole
+}
+
+// compileCheck looks for compile errors and vet findings wherever the drafts could cause one.
 func (s *session) compileCheck(drafts map[string]*draft) *check {
 	request := api.InspectRequest{
 		Options:   s.req.Inspect.Options,
@@ -49,7 +65,8 @@ func (s *session) compileCheck(drafts map[string]*draft) *check {
 		Importers: reachImporters(drafts),
 	}
 	paths := make(map[string]bool)
-	for path := range drafts {
+	for path, d := range drafts {
+		request.Query.Vet = request.Query.Vet || d.recodes
 		paths[path] = true // named, so that it gets the build context that includes it
 		if dir := filepath.Dir(path); request.Importers && env.Exists(dir) {
 			paths[dir] = true
@@ -66,7 +83,7 @@ func (s *session) compileCheck(drafts map[string]*draft) *check {
 
 func reachImporters(drafts map[string]*draft) bool {
 	for _, d := range drafts {
-		if d.renames || slices.ContainsFunc(d.candidates, func(c *candidate) bool { return c.reach == outline.Package }) {
+		if d.redeclares || slices.ContainsFunc(d.candidates, func(c *candidate) bool { return c.reach == outline.Package }) {
 			return true
 		}
 	}
@@ -90,7 +107,7 @@ func (s *session) inspect(ctx context.Context, request api.InspectRequest, draft
 			files[link] = text
 		}
 	}
-	request.Query.Overlay.Files, request.Query.Budget = files, 0
+	request.Query.Overlay.Files, request.Query.Budget, request.Query.Survey = files, 0, true
 	return s.svc.Inspect(ctx, &request, progress)
 }
 
@@ -104,14 +121,20 @@ func (s *session) judge(ctx context.Context, chk *check, batch []*candidate) (*v
 	if v.result, err = s.inspect(ctx, chk.request, drafts, nil); err != nil {
 		return nil, err
 	}
-	if len(compileErrors(v.result)) > 0 {
+	if len(compileErrors(v.result))+len(v.result.Vet) > 0 {
 		if chk.baseline == nil {
 			if chk.baseline, err = s.inspect(ctx, chk.request, nil, nil); err != nil {
 				return nil, err
 			}
 		}
-		for _, f := range addedErrors(chk.baseline, v.result) {
+		for _, f := range added(compileErrors(chk.baseline), compileErrors(v.result)) {
 			v.faults = append(v.faults, fault{f.Path, f.At.Line, "it would not compile: " + describe(f)})
+		}
+		for _, f := range added(vetFindings(chk.baseline), vetFindings(v.result)) {
+			// A fix that makes a package compile brings its old findings to light.
+			if !slices.Contains(chk.baseline.Unvetted, filepath.Dir(f.Path)) {
+				v.faults = append(v.faults, fault{f.Path, f.At.Line, vetReason(f)})
+			}
 		}
 	}
 	for _, path := range slices.Sorted(maps.Keys(drafts)) {
@@ -125,12 +148,22 @@ func (s *session) judge(ctx context.Context, chk *check, batch []*candidate) (*v
 	return v, nil
 }
 
-// unchecked returns a skip that kept the type checker from a file, or from any
-// package when importers matter, or nil.
+// judgeInTurn returns the first verdict that has faults, or else the last.
+func (s *session) judgeInTurn(ctx context.Context, checks []*check, batch []*candidate) (v *verdict, err error) {
+	for _, chk := range checks {
+		if v, err = s.judge(ctx, chk, batch); err != nil || len(v.faults) > 0 {
+			break
+		}
+	}
+	return v, err
+}
+
+// unchecked returns a skip that kept the type checker or vet from a file, or from
+// any package when importers matter, or nil.
 func unchecked(result *api.Result, path string, importers bool) *api.Skip {
 	for i, skip := range result.Skipped {
 		failed := skip.Kind == api.Failed || skip.Kind == api.Pending
-		if len(skip.Linters) == 0 && (failed && (importers || env.Within(skip.Path, path)) || skip.Kind == api.Excluded && skip.Path == path) {
+		if skip.Concerns(api.Vet) && (failed && (importers || env.Within(skip.Path, path)) || skip.Kind == api.Excluded && skip.Path == path) {
 			return &result.Skipped[i]
 		}
 	}
@@ -145,19 +178,34 @@ func compileErrors(result *api.Result) []*api.Finding {
 	return errs
 }
 
+func vetFindings(result *api.Result) []*api.Finding {
+	findings := make([]*api.Finding, len(result.Vet))
+	for i := range result.Vet {
+		findings[i] = &result.Vet[i]
+	}
+	return findings
+}
+
+func vetReason(f *api.Finding) string {
+	if f.Code == api.NewerAPI {
+		return "it needs a newer Go than go.mod declares: " + describe(f)
+	}
+	return "it would not pass go vet: " + describe(f)
+}
+
 var positionInMessage = regexp.MustCompile(`:\d+(:\d+)?`)
 
-// addedErrors returns the compile errors of after that before does not have.
-// Lines move, so errors are told apart by file and text.
-func addedErrors(before, after *api.Result) []*api.Finding {
+// added returns the findings of after that before does not have. Lines move, so
+// they are told apart by file and text.
+func added(before, after []*api.Finding) []*api.Finding {
 	identity := func(f *api.Finding) [2]string {
 		return [2]string{f.Path, positionInMessage.ReplaceAllString(f.Message, "")}
 	}
 	old := make(map[[2]string]int)
-	for _, f := range compileErrors(before) {
+	for _, f := range before {
 		old[identity(f)]++
 	}
-	return slices.DeleteFunc(compileErrors(after), func(f *api.Finding) bool {
+	return slices.DeleteFunc(after, func(f *api.Finding) bool {
 		old[identity(f)]--
 		return old[identity(f)] >= 0
 	})

@@ -19,8 +19,15 @@ type Adapted struct {
 	Edits []api.Edit
 	// Wanted are the imports that those edits added.
 	Wanted []Import
-	// Introduced are the members of the standard library that the edits newly name.
-	Introduced []Member
+	// Introduced are the members that the edits newly name, of the standard
+	// library or of a wanted package.
+	Introduced []Binding
+}
+
+// Binding is a member and the path of the package that it is meant to be in.
+type Binding struct {
+	Member
+	Path string
 }
 
 // Member is a qualified name, such as errors.New.
@@ -35,26 +42,30 @@ func Adapt(file *outline.File, edits []api.Edit) Adapted {
 	}
 	a.liftImports(file)
 
-	replaced := make(map[Member]bool)
+	replaced := make(map[Member]int) // the edits may carry these over, whatever they mean
 	for _, e := range a.Edits {
 		for _, m := range mentions(file.Text[e.Start:e.End]) {
-			replaced[m.Member] = true
+			replaced[m.Member]++
 		}
 	}
 	present := list(file.Syntax)
 	for i := range a.Edits {
 		e := &a.Edits[i]
 		for _, m := range slices.Backward(mentions([]byte(e.Text))) {
-			meant, known := standard[m.Qualifier]
-			if _, asked := find(a.Wanted, m.Qualifier); !known || asked || replaced[m.Member] {
+			meant, asked := find(a.Wanted, m.Qualifier)
+			if !asked {
+				meant = standard[m.Qualifier]
+			}
+			if replaced[m.Member]--; meant.Path == "" || replaced[m.Member] >= 0 {
 				continue
 			}
 			aliased := slices.IndexFunc(present, func(i Import) bool { return i.Path == meant.Path && !i.unnamed() })
-			if aliased >= 0 && !slices.Contains(present, meant) {
-				e.Text = e.Text[:m.offset] + present[aliased].Alias + e.Text[m.offset+len(m.Qualifier):]
-				m.Qualifier = present[aliased].Alias
+			if !asked && aliased >= 0 && !slices.Contains(present, meant) {
+				name := present[aliased].Name()
+				e.Text = e.Text[:m.offset] + name + e.Text[m.offset+len(m.Qualifier):]
+				m.Qualifier = name
 			}
-			a.Introduced = append(a.Introduced, m.Member)
+			a.Introduced = append(a.Introduced, Binding{m.Member, meant.Path})
 		}
 	}
 	return a
@@ -121,11 +132,12 @@ func mentions(code []byte) []mention {
 	}
 }
 
-// Captured returns one of the members whose qualifier, after the edits, means a
-// variable or another package. Such code can compile and do something else.
-func Captured(before, after *outline.File, members []Member) (Member, bool) {
-	if len(members) == 0 {
-		return Member{}, false
+// Captured returns one of the bindings whose qualifier, after the edits and
+// Repair, means a variable or another package. Such code can compile and do
+// something else.
+func Captured(before, after *outline.File, bindings []Binding) (Binding, bool) {
+	if len(bindings) == 0 {
+		return Binding{}, false
 	}
 	local := make(map[Member]int) // how many more uses there are on a declared name
 	count := func(file *outline.File, step int) {
@@ -137,11 +149,12 @@ func Captured(before, after *outline.File, members []Member) (Member, bool) {
 	}
 	count(after, 1)
 	count(before, -1)
-	for _, m := range members {
-		imp, imported := find(list(after.Syntax), m.Qualifier)
-		if local[m] > 0 || imported && !imp.standard() {
-			return m, true
+	for _, b := range bindings {
+		// Without an import, the name is a sibling's variable, or that of a package
+		// which is not named after its path.
+		if imp, _ := find(list(after.Syntax), b.Qualifier); local[b.Member] > 0 || imp.Path != b.Path {
+			return b, true
 		}
 	}
-	return Member{}, false
+	return Binding{}, false
 }

@@ -60,6 +60,16 @@ func list(file *ast.File) []Import {
 	return imports
 }
 
+// Names returns the names under which a file imports packages.
+func Names(file *ast.File) (names []string) {
+	for _, imp := range list(file) {
+		if !imp.unnamed() {
+			names = append(names, imp.Name())
+		}
+	}
+	return names
+}
+
 // standard holds the packages that fixes name without importing them.
 var standard = func() map[string]Import {
 	byName := make(map[string]Import)
