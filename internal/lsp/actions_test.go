@@ -188,6 +188,24 @@ func TestFormatting(t *testing.T) {
 	}
 }
 
+func TestFormattingKeepsWhatIsNotLayout(t *testing.T) {
+	t.Parallel()
+	e := startEditor(t, module(t, "[]", "formatters:\n  enable: [gofmt]\n"), nil)
+	const marked = "package m\n\n// Tag is checked.\n// +check:rule=\"it != ''\"\ntype Tag string\n\n"
+	const messy, neat = "var Two = 1+1\n", "var Two = 1 + 1\n"
+	for _, c := range []struct{ name, header, want string }{
+		{"a.go", marked, neat},
+		{"made.go", "// This file is produced by a tool. Do not edit.\n\npackage m\n\n", messy},
+		{"web/node_modules/x/x.go", "package x\n\n", messy},
+	} {
+		e.openText(c.name, c.header+messy)
+		var edits []textEdit
+		e.call("textDocument/formatting", object{"textDocument": e.about(c.name), "options": object{"tabSize": 4, "insertSpaces": true}}, &edits)
+		e.edit(c.name, edits)
+		e.expectText(c.name, c.header+c.want)
+	}
+}
+
 func TestHover(t *testing.T) {
 	t.Parallel()
 	e := startEditor(t, module(t, "[staticcheck]", `-- a.go --

@@ -4,16 +4,19 @@ import (
 	"context"
 	"go/parser"
 	"go/token"
+	"maps"
+	"slices"
 
 	"go.lsp.dev/protocol"
 
 	"github.com/hotlint/hotlint/internal/runtime/api"
+	"github.com/hotlint/hotlint/internal/runtime/fix"
 	"github.com/hotlint/hotlint/internal/source"
 )
 
 func (s *server) format(ctx context.Context, snap *snapshot, params *protocol.DocumentFormattingParams) ([]textEdit, error) {
 	doc, err := snap.document(params.TextDocument.URI)
-	if err != nil || doc.kind != goFile {
+	if err != nil || doc.kind != goFile || fix.InNodeModules(doc.path) {
 		return nil, err
 	}
 	text := source.Normalize(doc.raw)
@@ -23,6 +26,9 @@ func (s *server) format(ctx context.Context, snap *snapshot, params *protocol.Do
 	formatted, err := s.Service.Format(ctx, &api.FormatRequest{Options: s.options(snap), Path: doc.path, Text: text})
 	if err != nil {
 		return nil, err
+	}
+	for _, reason := range slices.Compact(slices.Sorted(maps.Values(formatted.Unmet))) {
+		s.tell(message{protocol.MessageTypeInfo, "not formatted in full: " + reason})
 	}
 	// These edits carry no version, so the client cannot tell if they are late.
 	if now := s.snapshot().documents[doc.id]; now == nil || now.version != doc.version {
