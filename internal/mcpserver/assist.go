@@ -80,7 +80,7 @@ func (f *fixing) repairs(outcome *fix.Outcome) []repair {
 		if finding.Linter == api.Typecheck {
 			broken[filepath.Dir(finding.Path)] = true
 		}
-		if finding.Linter == api.Typecheck || finding.Grade() != api.NoFix || finding.MaybeOld {
+		if finding.Linter == api.Typecheck || finding.Grade() != api.NoFix || finding.MaybeOld || finding.Tag == api.TagFormatting {
 			continue
 		}
 		if _, ok := parsed[finding.Path]; !ok {
@@ -177,7 +177,7 @@ func (f *fixing) try(ctx context.Context, outcome *fix.Outcome, r *repair) error
 		Edits: []api.Edit{{Path: r.path, Start: current[i].start, End: current[i].end, Text: replacement}},
 	}
 
-	req := &fix.Request{Inspect: *widen(f.after(outcome.Changes), r.path)}
+	req := &fix.Request{Inspect: *widen(f.after(outcome.Changes), r.path), Named: f.request.Inspect.Paths}
 	before, err := f.service.Inspect(ctx, &req.Inspect, nil)
 	if err != nil {
 		return err
