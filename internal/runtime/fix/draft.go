@@ -174,13 +174,20 @@ func declaredNames(file *ast.File) (names []string) {
 	return names
 }
 
-// suspects returns the candidates that edit the changed lines on which faults lie.
-func (d *draft) suspects(faults []fault) []*candidate {
-	var suspects []*candidate
+// faultyRun is a run of changed lines, with its first fault and the candidates that edit it.
+type faultyRun struct {
+	fault      fault
+	candidates []*candidate
+}
+
+// suspects returns the runs of changed lines on which faults lie.
+func (d *draft) suspects(faults []fault) (runs []faultyRun) {
 	for _, h := range source.DiffLines(source.Lines(d.base.Text), source.Lines(d.text)) {
-		if !slices.ContainsFunc(faults, func(f fault) bool { return f.path == d.path && h.ReplStart < f.line && f.line <= h.ReplEnd }) {
+		first := slices.IndexFunc(faults, func(f fault) bool { return f.path == d.path && h.ReplStart < f.line && f.line <= h.ReplEnd })
+		if first < 0 {
 			continue
 		}
+		var suspects []*candidate
 		for _, c := range d.candidates {
 			if slices.ContainsFunc(c.parts[d.path].Edits, func(e api.Edit) bool {
 				return h.Start < d.base.Line(e.End) && d.base.Line(e.Start) <= max(h.End, h.Start+1)
@@ -188,6 +195,7 @@ func (d *draft) suspects(faults []fault) []*candidate {
 				suspects = append(suspects, c)
 			}
 		}
+		runs = append(runs, faultyRun{faults[first], suspects})
 	}
-	return suspects
+	return runs
 }

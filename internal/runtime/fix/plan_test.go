@@ -78,6 +78,21 @@ const (
 	fixedLabel = "package p\n\nfunc Label(on bool) bool {\n\treturn on\n}\n"
 )
 
+func TestFixesThatNeedANewerGoAreNotTriedOneByOne(t *testing.T) {
+	const count = 20
+	var code strings.Builder
+	for i := range count {
+		fmt.Fprintf(&code, "\nfunc Flat%d(s string) string {\n\treturn strings.Replace(s, \"a\", \"b\", -1)\n}\n", i)
+	}
+	w := watch(t, "-- a.go --\npackage p\n\nimport \"strings\"\n"+code.String()+"-- b.go --\n"+label)
+	testenv.WriteFile(t, w.path("go.mod"), "module example.com/p\n\ngo 1.11\n")
+	outcome, err := fix.Plan(t.Context(), w, w.request("."))
+	testenv.Check(t, err)
+	if len(outcome.Applied) != 1 || len(outcome.Rejected) != count || len(w.requests) > count/2 {
+		t.Errorf("%d applied and %d rejected in %d inspections", len(outcome.Applied), len(outcome.Rejected), len(w.requests))
+	}
+}
+
 func TestApplyLosesNoSave(t *testing.T) {
 	for name, c := range map[string]struct {
 		savesAfter func(inspection int) bool

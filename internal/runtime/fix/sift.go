@@ -76,7 +76,12 @@ func (s *session) sift(ctx context.Context, chk *check, batch []*candidate, v *v
 		return nil, nil
 	}
 	groups := make(map[string][]*candidate)
+	culprits := v.culprits()
 	for _, c := range batch {
+		if reason, known := culprits[c]; known {
+			s.refuse(c, reason)
+			continue
+		}
 		lane := anywhere
 		if c.reach < outline.Package && len(c.parts) == 1 {
 			for path := range c.parts {
@@ -98,6 +103,20 @@ func (s *session) sift(ctx context.Context, chk *check, batch []*candidate, v *v
 		return nil, err
 	}
 	return s.search(ctx, chk, kept, near)
+}
+
+// culprits gives the reasons against the candidates that need no search: each is
+// alone on the lines of a pinned fault.
+func (v *verdict) culprits() map[*candidate]string {
+	reasons := make(map[*candidate]string)
+	for path, faults := range v.pinned {
+		for _, run := range v.drafts[path].suspects(faults) {
+			if len(run.candidates) == 1 {
+				reasons[run.candidates[0]] = run.fault.reason
+			}
+		}
+	}
+	return reasons
 }
 
 // search adds to kept the queued candidates that add no fault.
@@ -161,8 +180,10 @@ func (v *verdict) divide(group []*candidate, faults []fault) [][]*candidate {
 	for path, d := range v.drafts {
 		if slices.ContainsFunc(faults, func(f fault) bool { return f.path == path }) &&
 			slices.ContainsFunc(group, func(c *candidate) bool { return len(c.parts[path].Edits) > 0 }) {
-			for _, c := range d.suspects(faults) {
-				suspect[c] = true
+			for _, run := range d.suspects(faults) {
+				for _, c := range run.candidates {
+					suspect[c] = true
+				}
 			}
 		}
 	}

@@ -25,6 +25,8 @@ type verdict struct {
 	drafts map[string]*draft
 	result *api.Result
 	faults []fault
+	// pinned holds, by drafted file, the faults that only an edit of their own line can cause.
+	pinned map[string][]fault
 }
 
 // check is an inspection that is repeated on different drafts.
@@ -117,7 +119,7 @@ func (s *session) judge(ctx context.Context, chk *check, batch []*candidate) (*v
 	if err != nil {
 		return nil, err
 	}
-	v := &verdict{drafts: drafts}
+	v := &verdict{drafts: drafts, pinned: make(map[string][]fault)}
 	if v.result, err = s.inspect(ctx, chk.request, drafts, nil); err != nil {
 		return nil, err
 	}
@@ -130,12 +132,7 @@ func (s *session) judge(ctx context.Context, chk *check, batch []*candidate) (*v
 		for _, f := range added(compileErrors(chk.baseline), compileErrors(v.result)) {
 			v.faults = append(v.faults, fault{f.Path, f.At.Line, "it would not compile: " + describe(f)})
 		}
-		for _, f := range added(vetFindings(chk.baseline), vetFindings(v.result)) {
-			// A fix that makes a package compile brings its old findings to light.
-			if !slices.Contains(chk.baseline.Unvetted, filepath.Dir(f.Path)) {
-				v.faults = append(v.faults, fault{f.Path, f.At.Line, vetReason(f)})
-			}
-		}
+		v.addVetFaults(chk.baseline)
 	}
 	for _, path := range slices.Sorted(maps.Keys(drafts)) {
 		if f := drafts[path].fault; f != nil {
@@ -186,11 +183,21 @@ func vetFindings(result *api.Result) []*api.Finding {
 	return findings
 }
 
-func vetReason(f *api.Finding) string {
-	if f.Code == api.NewerAPI {
-		return "it needs a newer Go than go.mod declares: " + describe(f)
+func (v *verdict) addVetFaults(baseline *api.Result) {
+	for _, f := range added(vetFindings(baseline), vetFindings(v.result)) {
+		switch {
+		case slices.Contains(baseline.Unvetted, filepath.Dir(f.Path)): // a fix that makes it compile brings old findings to light
+		case f.Code != api.NewerAPI:
+			v.faults = append(v.faults, fault{f.Path, f.At.Line, "it would not pass go vet: " + describe(f)})
+		default:
+			tooNew := fault{f.Path, f.At.Line, "it needs a newer Go than go.mod declares: " + describe(f)}
+			v.faults = append(v.faults, tooNew)
+			// Beside an old finding with the same text, it is not known which line is new.
+			if v.drafts[f.Path] != nil && !slices.ContainsFunc(baseline.Vet, func(old api.Finding) bool { return old.Path == f.Path && old.Message == f.Message }) {
+				v.pinned[f.Path] = append(v.pinned[f.Path], tooNew)
+			}
+		}
 	}
-	return "it would not pass go vet: " + describe(f)
 }
 
 var positionInMessage = regexp.MustCompile(`:\d+(:\d+)?`)
