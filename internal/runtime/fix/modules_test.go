@@ -32,6 +32,7 @@ func TestModules(t *testing.T) {
 	} {
 		t.Run(filepath.Base(module.path), func(t *testing.T) {
 			m := copyWithAllLinters(t, module.path)
+			testenv.Go(t, m.dir, "mod", "download") // what only other systems import
 			before := m.testResults()
 			if len(before) == 0 {
 				t.Fatal("no test ran")
