@@ -17,5 +17,5 @@ type Issue struct {
 	ExpectedNoLintLinter string
 
 	Related []Related // their ranges may lack an end and the lines' text
-	Fixes   []Fix     // ungraded
+	Fixes   []Fix     // graded only as far as a review has
 }

@@ -164,6 +164,19 @@ type Fix struct {
 	Message string
 	Grade   Grade
 	Edits   []Edit
+	// Flaw, unless empty, says why the edits are wrong. Such a fix has the grade
+	// NoFix, and is kept only to give that reason.
+	Flaw string
+	// Premises are the declarations on which a safe grade rests. It holds only if
+	// they are the same in every build.
+	Premises []Premise
+}
+
+// Premise is a declaration, or all of a package's.
+type Premise struct {
+	Package string // an import path, or empty for the package of the fix
+	// Name is a package-level name, a field's or method's after a dot, or empty for all.
+	Name string
 }
 
 // Edit replaces the bytes from Start up to End of a file's normalised text.
