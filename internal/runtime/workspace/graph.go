@@ -34,6 +34,7 @@ type Package struct {
 
 	Files    []*File // the Go files, with those that use cgo after the others
 	Ignored  []*File // Go files that build constraints leave out
+	Unbuilt  []*File // the same, but external tests have them too
 	Other    []*File // assembly, C and SWIG, and the headers that cgo includes from elsewhere
 	Cgo      bool
 	Objects  bool // it has .syso files
@@ -169,6 +170,7 @@ func (s *Snapshot) newPackage(id, path string, d *directory, module *Module, goF
 		ID: id, Path: path, Name: selected.Name, Dir: d.path, Module: module,
 		Files:   d.pick(goFiles...),
 		Ignored: d.pick(selected.IgnoredGoFiles),
+		Unbuilt: d.pick(selected.IgnoredGoFiles),
 		Other:   append(other, s.w.outsideHeaders(d.path, selected)...),
 		Cgo:     len(selected.CgoFiles) > 0 || usesSwig(selected),
 		swig:    usesSwig(selected),
