@@ -124,6 +124,9 @@ func offers(doc *document, file fileVerdict, lines report.Range) []codeAction {
 		}
 		preferred := slices.IndexFunc(f.Fixes, func(alternative api.Fix) bool { return alternative.Grade == api.Safe })
 		for n, alternative := range f.Fixes {
+			if alternative.Flaw != "" {
+				continue
+			}
 			action.Title, action.IsPreferred, action.Data.Do, action.Data.Fix = fixTitle(f, alternative), n == preferred, fixOne, n
 			fixes = append(fixes, action)
 		}
