@@ -16,8 +16,8 @@ type Comment struct {
 	Span
 	Text  string
 	Group Span // the comment with its neighbours
-	// Machine is set when a tool reads the comment: a directive, a marker, an
-	// example's output or a cgo preamble.
+	// Machine is set when a tool reads the comment: a directive, a marker, a
+	// generator's input, an example's output or a cgo preamble.
 	Machine bool
 }
 
@@ -26,16 +26,30 @@ var (
 		`[a-z][\w.-]*:[^\s/]` + // go:embed, nolint:errcheck, swagger:model, revive:disable
 		`|[+@#][A-Za-z]` + // +build, +kubebuilder:default, @Summary, #nosec
 		`|(?i:nolint|nosonar|nosemgrep)\b|SPDX-|Code generated ` +
+		`|(?i:enum|required|default|pattern|in|unique|read ?only|multiple ?of|` + // go-swagger's keys
+		`m(?:in|ax)(?:imum| ?length| ?items)?): *\S+(?:, *\S+)*[ \t]*$` +
 		"|(?:import|want) [\"`])" +
+		`|#nosec\b|\bNOSONAR\b|\bnosemgrep\b|// *nolint\b` + // these count anywhere in a comment
 		`|^(?://|/\*)(?:line|export|extern|sys|sysnb)\s`)
-	exampleOutput = regexp.MustCompile(`(?i)^\s*(?:unordered )?output:`)
+	exampleOutput = regexp.MustCompile(`(?im)^\s*(?://|/\*)?\s*(?:unordered )?output:`)
 )
+
+// Marked reports whether a tool would read a comment with this text, wherever it stood.
+func Marked(text string) bool {
+	return marker.MatchString(text) || opensBlock(text) || exampleOutput.MatchString(text)
+}
+
+// opensBlock reports whether a comment has a generator read its neighbours too.
+func opensBlock(text string) bool {
+	return strings.Contains(text, "ENUM(") || strings.Contains(text, "swagger:")
+}
 
 func (f *File) listComments(path string) []Comment {
 	preambles := cgoPreambles(f.Syntax)
 	var comments []Comment
 	for _, group := range f.Syntax.Comments {
 		machine := slices.Contains(preambles, group) ||
+			slices.ContainsFunc(group.List, func(c *ast.Comment) bool { return opensBlock(c.Text) }) ||
 			strings.HasSuffix(path, "_test.go") && exampleOutput.MatchString(group.Text())
 		for _, c := range group.List {
 			comments = append(comments, Comment{
@@ -74,6 +88,9 @@ func (f *File) met(e api.Edit) []Comment {
 	}
 	return met
 }
+
+// Touching returns the comments that overlap or border on a span.
+func (f *File) Touching(s Span) []Comment { return f.met(api.Edit{Start: s.Start, End: s.End}) }
 
 // InProse reports whether an edit changes only the text of comments that no tool reads.
 func (f *File) InProse(e api.Edit) bool {
