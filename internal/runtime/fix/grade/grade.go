@@ -1,10 +1,15 @@
-// Package grade says which fixes keep a program's behaviour. A table rates each
-// linter's rules, and what an edit touches can only lower that rating.
+// Package grade says which fixes keep a program's behaviour. A fix is unsafe
+// unless the table lists its rule as safe and the rule's guard admits its shape.
+//
+// The guards of comments and spacing are here. Those of code need types, so they
+// are in package proof, which has run when File is called. Package builds comes
+// last, and withdraws the grades that hold only for the active build.
 package grade
 
 import (
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/hotlint/hotlint/internal/runtime/api"
 	"github.com/hotlint/hotlint/internal/runtime/fix/edit"
@@ -12,7 +17,7 @@ import (
 )
 
 // File sets the grade of each fix of one file's findings, and drops the fixes
-// that cannot be trusted. The text function returns a file's normalised text.
+// whose positions cannot be trusted. The text function returns a file's normalised text.
 func File(path string, findings []api.Finding, text func(path string) []byte) {
 	outlines := make(map[string]*outline.File)
 	parse := func(path string) *outline.File {
@@ -29,32 +34,43 @@ func File(path string, findings []api.Finding, text func(path string) []byte) {
 		r := lookup(f.Linter, f.Code)
 		var fixes []api.Fix
 		for _, fix := range f.Fixes {
-			if fix.Grade = r.rate(f, &fix, text, parse); fix.Grade != api.NoFix {
-				fixes = append(fixes, fix)
+			if r.grade != api.NoFix && placed(f, fix, text) {
+				fix.Grade = r.rate(f, &fix, parse)
+				at := len(fixes)
+				if r.preferred != "" && strings.HasPrefix(fix.Message, r.preferred) {
+					at = 0
+				}
+				fixes = slices.Insert(fixes, at, fix)
 			}
 		}
 		f.Fixes = fixes
 	}
 }
 
-func (r *row) rate(f *api.Finding, fix *api.Fix, text func(string) []byte, parse func(string) *outline.File) api.Grade {
-	if len(fix.Edits) == 0 || r.grade == api.NoFix {
-		return api.NoFix
-	}
-	grade := r.grade
+// placed reports whether a fix has edits, and each is where it can be meant to be.
+func placed(f *api.Finding, fix api.Fix, text func(string) []byte) bool {
 	for path, edits := range edit.ByFile(fix.Edits) {
 		if !edit.Valid(edits, len(text(path))) || f.Linter == "errorlint" && missesVerb(text(path), edits) {
-			return api.NoFix
-		}
-		if grade != api.Safe {
-			continue
-		}
-		s := &site{finding: f, message: fix.Message, file: parse(path), edits: edits}
-		if r.only != nil && !r.only(s) || s.changesLiteral() || s.changesDirective() {
-			grade = api.Unsafe
+			return false
 		}
 	}
-	return grade
+	return len(fix.Edits) > 0
+}
+
+// rate returns a fix's grade. It may give the fix a flaw or premises.
+func (r *row) rate(f *api.Finding, fix *api.Fix, parse func(string) *outline.File) api.Grade {
+	admitted := r.admits != nil && fix.Flaw == "" && !slices.ContainsFunc(fix.Edits, func(e api.Edit) bool { return e.Path != f.Path })
+	if admitted {
+		s := &site{finding: f, fix: fix, file: parse(f.Path), edits: edit.Sorted(fix.Edits)}
+		admitted = r.admits(s) && !s.changesLiteral() && !s.changesDirective()
+	}
+	switch {
+	case fix.Flaw != "":
+		return api.NoFix
+	case admitted:
+		return api.Safe
+	}
+	return api.Unsafe
 }
 
 var formatVerb = regexp.MustCompile(`%[-+# \d.*\[\]]*[a-zA-Z]$`)

@@ -34,20 +34,15 @@ func TestFile(t *testing.T) {
 		{"godot", "// +kubebuilder:object:root=true«»\ntype T int", ".", api.Unsafe},
 		{"godot", "// @Router /users [get]«»\nfunc F() {}", ".", api.Unsafe},
 		{"dupword", `var _ = «"a a"»`, `"a"`, api.Unsafe},
-		{"gocritic commentFormatting", "«//text»", "// text", api.Safe},
+		{"gocritic commentFormatting", "«//some text»", "// some text", api.Safe},
 		{"gocritic commentFormatting", "«//sys F()»", "// sys F()", api.Unsafe},
 		{"tagalign", "type T struct{ A int «`b:\"2\" a:\"1\"`» }", "`a:\"1\"   b:\"2\"`", api.Safe},
 		{"tagalign", "type T struct{ A int «`a:\"x y\"`» }", "`a:\"x  y\"`", api.Unsafe},
 		{"tagalign", "type T struct{ A int «`a:\"1\" a:\"2\"`» }", "`a:\"2\" a:\"1\"`", api.Unsafe},
-		{"usestdlibvars", `var _ = f(«"GET"»)`, "http.MethodGet", api.Safe},
-		{"usestdlibvars", `var _ = f(«"GET"»)`, `"get"`, api.Unsafe},
 		{"whitespace", "var _ = `a\n«\n»b`", "", api.Unsafe},
 		{"wsl", "func f() {\n«\n//nolint:x\n»}", "//nolint:x\n", api.Safe},
 		{"wsl", "func f() {\n«\n//nolint:x\n»}", "", api.Unsafe},
-		{"perfsprint integer-format", `var _ = «fmt.Sprintf("%d", »n)`, "strconv.Itoa(", api.Safe},
-		{"perfsprint string-format", `var _ = «fmt.Sprintf("a%s", s)»`, `"a"+s`, api.Safe},
-		{"perfsprint string-format", `var _ = «fmt.Sprintf(s)»`, `s`, api.Unsafe},
-		{"perfsprint string-format", `var _ = «fmt.Sprintf("1%%")»`, `"1%%"`, api.Unsafe},
+		{"perfsprint integer-format", `var _ = «fmt.Sprintf("%d", »n)`, "strconv.Itoa(", api.Unsafe}, // it was not reviewed
 		{"staticcheck S9999", "var _ = «1»", "2", api.Unsafe},
 		{"newlinter", "var _ = «1»", "2", api.Unsafe},
 		{"revive range", "var _ = «1»", "2", api.NoFix},
@@ -56,7 +51,7 @@ func TestFile(t *testing.T) {
 		old, after, _ := strings.Cut(rest, "»")
 		linter, code, _ := strings.Cut(c.rule, " ")
 		edit := api.Edit{Path: "a_test.go", Start: len(before), End: len(before + old), Text: c.with}
-		findings := []api.Finding{{Linter: linter, Code: cmp.Or(code, linter), Fixes: []api.Fix{{Edits: []api.Edit{edit}}}}}
+		findings := []api.Finding{{Path: edit.Path, Linter: linter, Code: cmp.Or(code, linter), Fixes: []api.Fix{{Edits: []api.Edit{edit}}}}}
 		File(edit.Path, findings, func(string) []byte { return []byte(before + old + after) })
 		if got := findings[0].Grade(); got != c.want {
 			t.Errorf("%s on %q: got %s, want %s", c.rule, c.source, got, c.want)
@@ -94,18 +89,27 @@ func TestRule(t *testing.T) {
 }
 
 func TestDocsListTheTable(t *testing.T) {
-	const page, heading = "../../../../docs/fixes.md", "| Linter | Rules | Grade | Note |\n|---|---|---|---|\n"
-	var rows strings.Builder
+	const page = "../../../../docs/fixes.md"
+	const safeHeading, otherHeading = "| Linter | Rules | Safe shapes | Why behaviour is kept |\n|---|---|---|---|\n", "| Linter | Rules | Why not |\n|---|---|---|\n"
+	rows := map[string]string{}
 	for _, r := range table {
-		fmt.Fprintf(&rows, "| %s | %s | %s | %s |\n", strings.Join(r.linters, ", "), cmp.Or(strings.Join(r.rules, ", "), "all"), r.grade, r.note)
+		names := fmt.Sprintf("| %s | %s |", strings.Join(r.linters, ", "), cmp.Or(strings.Join(r.rules, ", "), "all"))
+		if r.grade == api.Safe {
+			rows[safeHeading] += fmt.Sprintf("%s %s | %s |\n", names, r.shapes, r.why)
+		} else {
+			rows[otherHeading] += fmt.Sprintf("%s %s |\n", names, r.why)
+		}
 	}
 	text, err := os.ReadFile(page)
 	if err != nil {
 		t.Fatal(err)
 	}
-	before, rest, _ := strings.Cut(string(text), heading)
-	_, after, _ := strings.Cut(rest, "\n## ")
-	want := before + heading + rows.String() + "\n## " + after
+	want := string(text)
+	for heading, rows := range rows {
+		before, rest, _ := strings.Cut(want, heading)
+		_, after, _ := strings.Cut(rest, "\n\n")
+		want = before + heading + rows + "\n" + after
+	}
 	if *update {
 		if err := os.WriteFile(page, []byte(want), 0o666); err != nil {
 			t.Fatal(err)

@@ -1,8 +1,7 @@
 package grade
 
 import (
-	"go/ast"
-	"regexp"
+	"bytes"
 	"slices"
 	"strconv"
 	"strings"
@@ -12,13 +11,47 @@ import (
 	"github.com/hotlint/hotlint/internal/runtime/fix/outline"
 )
 
-// site is the part of one fix that lies in one file.
+// site is one fix in its file.
 type site struct {
 	finding *api.Finding
-	message string // the fix's
+	fix     *api.Fix
 	file    *outline.File
-	edits   []api.Edit
+	edits   []api.Edit // sorted
 }
+
+// proved reports whether the rule's guard in package proof has admitted the fix.
+func (s *site) proved() bool { return s.fix.Grade == api.Safe }
+
+// old returns the text that an edit replaces.
+func (s *site) old(e api.Edit) string { return string(s.file.Text[e.Start:e.End]) }
+
+// flawed marks the fix as wrong. It returns false, which is a guard's answer then.
+func (s *site) flawed(reason string) bool {
+	s.fix.Flaw = reason
+	return false
+}
+
+// lineStart returns the offset of the line that holds an offset.
+func (s *site) lineStart(offset int) int { return bytes.LastIndexByte(s.file.Text[:offset], '\n') + 1 }
+
+// lineEnd returns the offset of the end of the line that holds an offset.
+func (s *site) lineEnd(offset int) int {
+	rest, _, _ := bytes.Cut(s.file.Text[offset:], []byte("\n"))
+	return offset + len(rest)
+}
+
+// startsLine reports whether only white space precedes an offset on its line.
+func (s *site) startsLine(offset int) bool {
+	return len(bytes.TrimSpace(s.file.Text[s.lineStart(offset):offset])) == 0
+}
+
+// namesResults admits a return that lists its function's results, unless one is blank.
+func (s *site) namesResults() bool {
+	return !slices.Contains(strings.Fields(strings.ReplaceAll(s.edits[0].Text, ",", " ")), "_")
+}
+
+// escapes admits the alternative that spells a character as an escape.
+func (s *site) escapes() bool { return strings.HasPrefix(s.fix.Message, "replace") }
 
 // changesLiteral reports whether a string, a rune or a struct tag gets another
 // value. Replacing one whole with an expression is for the table to judge.
@@ -47,8 +80,8 @@ func (s *site) changesLiteral() bool {
 		case err != nil && whole:
 		case err != nil:
 			return true
-		case s.isTag(lit):
-			if !slices.Equal(tagPairs(before), tagPairs(after)) {
+		case s.finding.Linter == "tagalign":
+			if !conventionalTag.MatchString(before) || !conventionalTag.MatchString(after) || !slices.Equal(tagPairs(before), tagPairs(after)) {
 				return true
 			}
 		case before != after:
@@ -58,64 +91,9 @@ func (s *site) changesLiteral() bool {
 	return false
 }
 
-func (s *site) isTag(lit *ast.BasicLit) bool {
-	span := s.file.Span(lit)
-	return slices.ContainsFunc(s.file.Around(api.Edit{Start: span.Start, End: span.End}), func(n ast.Node) bool {
-		field, ok := n.(*ast.Field)
-		return ok && field.Tag == lit
-	})
-}
-
-var tagPair = regexp.MustCompile(`[^\s:"]+:"(?:\\.|[^"\\])*"|\S+`)
-
-// tagPairs returns a tag's key:"value" pairs in order of key. The first of two
-// with one key stays first, since it is the one that counts.
-func tagPairs(tag string) []string {
-	pairs := tagPair.FindAllString(tag, -1)
-	slices.SortStableFunc(pairs, func(a, b string) int {
-		a, _, _ = strings.Cut(a, ":")
-		b, _, _ = strings.Cut(b, ":")
-		return strings.Compare(a, b)
-	})
-	return pairs
-}
-
-// changesDirective reports whether a comment that a tool reads is changed.
+// changesDirective reports whether a comment that a tool reads is changed. Those
+// of nolintlint are for its guard to judge.
 func (s *site) changesDirective() bool {
-	return !s.removesUnusedNolint() &&
+	return s.finding.Linter != "nolintlint" &&
 		slices.ContainsFunc(s.file.Altered(s.edits), func(c outline.Comment) bool { return c.Machine })
-}
-
-func (s *site) removesUnusedNolint() bool {
-	return s.finding.Linter == "nolintlint" && strings.Contains(s.finding.Message, "` is unused")
-}
-
-func (s *site) inProse() bool {
-	return !slices.ContainsFunc(s.edits, func(e api.Edit) bool { return !s.file.InProse(e) })
-}
-
-// formatsPlainly reports whether the fmt call at the first edit can do without
-// fmt: its format has no escape, and no index binds tighter than a concatenation.
-func (s *site) formatsPlainly() bool {
-	for _, n := range s.file.Around(s.edits[0]) {
-		call, ok := n.(*ast.CallExpr)
-		if !ok || len(call.Args) == 0 {
-			continue
-		}
-		if end := s.file.Span(call).End; end < len(s.file.Text) && s.file.Text[end] == '[' {
-			return false
-		}
-		if fun, ok := call.Fun.(*ast.SelectorExpr); ok && fun.Sel.Name == "Sprint" {
-			return true
-		}
-		format, ok := call.Args[0].(*ast.BasicLit)
-		return ok && strings.Count(format.Value, "%") == len(call.Args)-1
-	}
-	return false
-}
-
-// named picks the alternatives whose message matches a regular expression.
-func named(pattern string) func(*site) bool {
-	re := regexp.MustCompile(pattern)
-	return func(s *site) bool { return re.MatchString(s.message) }
 }

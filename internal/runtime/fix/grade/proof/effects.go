@@ -1,0 +1,158 @@
+package proof
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+	"strconv"
+
+	"golang.org/x/tools/go/types/typeutil"
+)
+
+// This file answers what evaluating an expression can do, and what can change its value.
+
+func contains(root ast.Node, match func(ast.Node) bool) bool {
+	for n := range ast.Preorder(root) {
+		if match(n) {
+			return true
+		}
+	}
+	return false
+}
+
+// has reports whether there is a node of a type in root.
+func has[T ast.Node](root ast.Node) bool {
+	return contains(root, func(n ast.Node) bool { return is[T](n) })
+}
+
+// acts reports whether a node is a receive or a call. Conversions, len and cap do not count.
+func acts(info *types.Info, n ast.Node) bool {
+	switch n := n.(type) {
+	case *ast.UnaryExpr:
+		return n.Op == token.ARROW
+	case *ast.CallExpr:
+		return !info.Types[n.Fun].IsType() && !callsBuiltin(info, n, "len", "cap")
+	}
+	return false
+}
+
+func callsBuiltin(info *types.Info, call *ast.CallExpr, names ...string) bool {
+	builtin, ok := typeutil.Callee(info, call).(*types.Builtin)
+	return ok && slices.Contains(names, builtin.Name())
+}
+
+// callee returns the full name of the declared function or method that an expression calls, or "".
+func (s *site) callee(e ast.Expr) string {
+	if call, ok := e.(*ast.CallExpr); ok {
+		if fn := typeutil.StaticCallee(s.info, call); fn != nil {
+			return fn.FullName()
+		}
+	}
+	return ""
+}
+
+// callFree reports whether the expressions change nothing. They may still panic.
+func (s *site) callFree(list ...ast.Expr) bool {
+	return !slices.ContainsFunc(list, func(e ast.Expr) bool {
+		return contains(e, func(n ast.Node) bool { return acts(s.info, n) })
+	})
+}
+
+// local returns the local variable that an expression names, or nil, and its usage.
+func (s *site) local(e ast.Expr) (*types.Var, usage) {
+	if id, ok := e.(*ast.Ident); ok {
+		if v, ok := s.info.ObjectOf(id).(*types.Var); ok && isLocal(v) {
+			return v, s.indexAt(id.Pos()).usage[v]
+		}
+	}
+	return nil, usage{}
+}
+
+func (s *site) constant(e ast.Expr) bool { return s.info.Types[e].Value != nil }
+
+// private reports whether an expression cannot panic, and no call can change its value.
+func (s *site) private(e ast.Expr) bool {
+	if s.constant(e) || s.info.Types[e].IsNil() {
+		return true
+	}
+	switch e := e.(type) {
+	case *ast.ParenExpr:
+		return s.private(e.X)
+	case *ast.SelectorExpr:
+		selection := s.info.Selections[e]
+		return selection != nil && selection.Kind() == types.FieldVal && !selection.Indirect() && s.private(e.X)
+	case *ast.BinaryExpr:
+		return (e.Op == token.ADD || e.Op == token.SUB || e.Op == token.MUL) && s.private(e.X) && s.private(e.Y)
+	case *ast.CallExpr:
+		if !callsBuiltin(s.info, e, "len") {
+			return false
+		}
+		t := underlying(s.info.TypeOf(e.Args[0]))
+		return (is[*types.Slice](t) || is[*types.Basic](t)) && s.private(e.Args[0])
+	}
+	v, used := s.local(e)
+	if v == nil || used.shared {
+		return false
+	}
+	// The function that declares a variable may write to it while a closure waits in a call.
+	closure := enclosing[*ast.FuncLit](s.indexAt(e.Pos()), e)
+	return closure == nil || closure.Pos() < v.Pos() || used.writes == 0
+}
+
+// keepsOrder reports whether the operands of a rewritten expression have the same
+// values wherever in its statement they are read. The language orders calls, but
+// not the reading of a variable relative to a call that follows it.
+func (s *site) keepsOrder(e ast.Expr, operands ...ast.Expr) bool {
+	x := s.indexAt(e.Pos())
+	return x.lastCall[x.statement(e)] < e.End() || !slices.ContainsFunc(operands, func(operand ast.Expr) bool { return !s.private(operand) })
+}
+
+// basic reports whether an expression has a basic type of one of the kinds. A type parameter has none.
+func (s *site) basic(e ast.Expr, kinds types.BasicInfo) bool {
+	t, ok := underlying(s.info.TypeOf(e)).(*types.Basic)
+	return ok && t.Info()&kinds != 0
+}
+
+// totallyOrdered are the kinds without NaN, whose equal values cannot be told apart.
+const totallyOrdered = types.IsInteger | types.IsString
+
+// hasType reports whether an expression's type is spelt so, with full package paths.
+func (s *site) hasType(e ast.Expr, spellings ...string) bool {
+	t := s.info.TypeOf(e)
+	return t != nil && slices.Contains(spellings, types.Unalias(t).String())
+}
+
+// literal reports whether an expression is a literal, perhaps negated.
+func literal(e ast.Expr) bool {
+	if negated, ok := e.(*ast.UnaryExpr); ok {
+		e = negated.X
+	}
+	return is[*ast.BasicLit](e)
+}
+
+// shifts reports whether an expression has a shift, whose type can depend on its context.
+func shifts(e ast.Expr) bool {
+	return contains(e, func(n ast.Node) bool {
+		binary, ok := n.(*ast.BinaryExpr)
+		return ok && (binary.Op == token.SHL || binary.Op == token.SHR)
+	})
+}
+
+// mentions reports whether an expression has an identifier with a name.
+func mentions(e ast.Expr, name string) bool {
+	return contains(e, func(n ast.Node) bool {
+		id, ok := n.(*ast.Ident)
+		return ok && id.Name == name
+	})
+}
+
+// stringLiteral returns the value of an expression that is one.
+func stringLiteral(e ast.Expr) (value string, ok bool) {
+	lit, ok := e.(*ast.BasicLit)
+	if !ok || lit.Kind != token.STRING {
+		return "", false
+	}
+	value, err := strconv.Unquote(lit.Value)
+	return value, err == nil
+}

@@ -1,0 +1,129 @@
+package proof
+
+import (
+	"fmt"
+	"go/ast"
+	"go/parser"
+	"go/token"
+	"go/types"
+	"go/version"
+	"path"
+	"regexp"
+	"strconv"
+	"strings"
+)
+
+// This file has the flaws that a fix of any rule can have. Each function returns the reason, or "".
+
+// regrouping finds an expression that is replaced by one that binds too loosely for its place.
+func (s *site) regrouping() string {
+	for _, e := range s.fix.Edits {
+		if e.Start == e.End || !strings.ContainsAny(e.Text, "+-*/%&|^<>=!") || strings.HasPrefix(e.Text, "/") {
+			continue
+		}
+		with, err := parser.ParseExpr(e.Text)
+		if err != nil || precedence(with) == token.HighestPrec {
+			continue
+		}
+		old := replaced[ast.Expr](s, e)
+		if old == nil {
+			continue
+		}
+		joinsStrings := s.info != nil && s.basic(old, types.IsString) && is[*ast.BinaryExpr](s.parent(old))
+		if !joinsStrings && !fits(with, old, s.parent(old)) {
+			return "it would lose parentheses that the expression needs"
+		}
+	}
+	return ""
+}
+
+func precedence(e ast.Expr) int {
+	switch e := e.(type) {
+	case *ast.BinaryExpr:
+		return e.Op.Precedence()
+	case *ast.UnaryExpr, *ast.StarExpr:
+		return token.UnaryPrec
+	}
+	return token.HighestPrec
+}
+
+// fits reports whether an expression can take another's place in a parent without parentheses.
+func fits(with, old ast.Expr, parent ast.Node) bool {
+	switch parent := parent.(type) {
+	case *ast.BinaryExpr:
+		if binary, ok := with.(*ast.BinaryExpr); ok && binary.Op == parent.Op && associates(binary) {
+			return true
+		}
+		return precedence(with) > precedence(parent) || precedence(with) == precedence(parent) && parent.X == old
+	case *ast.UnaryExpr, *ast.StarExpr:
+		return precedence(with) >= token.UnaryPrec
+	case *ast.SelectorExpr, *ast.IndexExpr, *ast.SliceExpr, *ast.TypeAssertExpr, *ast.CallExpr:
+		return parent.Pos() != old.Pos()
+	}
+	return true
+}
+
+// associates reports whether grouping makes no difference to an operator: it is logical, or joins strings.
+func associates(e *ast.BinaryExpr) bool {
+	text := func(operand ast.Expr) bool {
+		if inner, ok := operand.(*ast.BinaryExpr); ok {
+			return associates(inner)
+		}
+		lit, ok := operand.(*ast.BasicLit)
+		return ok && lit.Kind == token.STRING
+	}
+	return e.Op == token.LAND || e.Op == token.LOR || e.Op == token.ADD && (text(e.X) || text(e.Y))
+}
+
+// spread matches the end of a last argument that is spread.
+var spread = regexp.MustCompile(`([\pL\d_]*[\pL\d_)\]}])\s*\.\.\.,?\s*\)`)
+
+// lostSpread finds a slice that was spread over a call's parameters and is now passed as one value.
+func (s *site) lostSpread() string {
+	for _, e := range s.fix.Edits {
+		old := s.old(e)
+		if strings.Count(old, "...") <= strings.Count(e.Text, "...") || strings.Contains(old, "append(") {
+			continue
+		}
+		for _, match := range spread.FindAllStringSubmatch(old, -1) {
+			if strings.Contains(e.Text, match[1]+")") || strings.Contains(e.Text, match[1]+",") {
+				return "it would lose the `...` after the last argument"
+			}
+		}
+	}
+	return ""
+}
+
+// newerAPI finds a name of the standard library that the oldest Go to build the file lacks.
+func (s *site) newerAPI() string {
+	module := s.pass.Package.Module
+	if module == nil || module.GoVersion == "" {
+		return ""
+	}
+	oldest := "go" + module.GoVersion
+	if version.Compare(s.file.AST.GoVersion, oldest) > 0 {
+		oldest = s.file.AST.GoVersion
+	}
+	for _, e := range s.fix.Edits {
+		for _, n := range s.introduced(e) {
+			if n.qualifier == "" {
+				continue
+			}
+			if since := added(s.importPath(n.qualifier), n); version.Compare(since, oldest) > 0 {
+				return fmt.Sprintf("%s.%s needs %s, and the code must build with %s", n.qualifier, n.name, since, oldest)
+			}
+		}
+	}
+	return ""
+}
+
+// importPath returns the path that the file imports under a name, going by the path's last element, or "".
+func (s *site) importPath(qualifier string) string {
+	for _, spec := range s.file.AST.Imports {
+		imported, _ := strconv.Unquote(spec.Path.Value)
+		if spec.Name != nil && spec.Name.Name == qualifier || spec.Name == nil && path.Base(imported) == qualifier {
+			return imported
+		}
+	}
+	return ""
+}

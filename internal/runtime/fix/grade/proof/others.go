@@ -1,0 +1,97 @@
+package proof
+
+import (
+	"go/ast"
+	"go/token"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// This file has the guards of the linters with few safe rules.
+
+var gocritic = map[string]guard{
+	"stringsCompare": comparesStrings,
+	"stringXbytes":   skipsConversion,
+	"unslice":        dropsSlicing,
+	"wrapperFunc":    comparesIndex,
+}
+
+func comparesStrings(s *site) bool {
+	comparison := replaced[*ast.BinaryExpr](s, s.fix.Edits[0])
+	if comparison == nil || s.callee(comparison.X) != "strings.Compare" || !literal(comparison.Y) {
+		return false
+	}
+	operands := comparison.X.(*ast.CallExpr).Args
+	return s.callFree(operands...) && s.keepsOrder(comparison, operands...)
+}
+
+func skipsConversion(s *site) bool {
+	e := replaced[ast.Expr](s, s.fix.Edits[0])
+	if strings.HasPrefix(s.callee(e), "(*regexp.Regexp).") {
+		return readsSameBytes(s)
+	}
+	return e != nil && s.callFree(e) && s.keepsOrder(e, e) && s.convertsText(e)
+}
+
+func dropsSlicing(s *site) bool {
+	slice := replaced[*ast.SliceExpr](s, s.fix.Edits[0])
+	return slice != nil && s.callFree(slice) && s.keepsOrder(slice, slice.X) && s.restsOn(slice.X)
+}
+
+// onlyReads matches the functions that neither keep their argument nor write to
+// memory that it may share. Given bytes, a Buffer can slide them before it copies them.
+var onlyReads = regexp.MustCompile(`^(?:(?:unicode/utf8|regexp|\(\*regexp\.Regexp\)|\(\*strings\.Builder\))\.\w+|\(\*bytes\.Buffer\)\.Write)$`)
+
+func readsSameBytes(s *site) bool {
+	call := replaced[*ast.CallExpr](s, s.fix.Edits[0])
+	if call == nil || !onlyReads.MatchString(s.callee(call)) {
+		return false
+	}
+	// A type that embeds the receiver may have its own method of the new name.
+	if method, ok := call.Fun.(*ast.SelectorExpr); ok && s.info.Selections[method] != nil && len(s.info.Selections[method].Index()) > 1 {
+		return false
+	}
+	return s.callFree(call.Args...) && !slices.ContainsFunc(call.Args, func(arg ast.Expr) bool { return !s.convertsText(arg) }) && s.restsOn(call.Fun)
+}
+
+// convertsText reports whether each conversion in an expression is between string
+// and []byte themselves. The rules know conversions only by their spelling.
+func (s *site) convertsText(e ast.Expr) bool {
+	text := func(e ast.Expr) bool { return s.hasType(e, "string", "[]byte", "[]uint8") && s.restsOn(e) }
+	return !contains(e, func(n ast.Node) bool {
+		call, ok := n.(*ast.CallExpr)
+		return ok && s.info.Types[call.Fun].IsType() && (!text(call) || !text(call.Args[0]))
+	})
+}
+
+// keysFields rests on the type, whose fields another build may order differently.
+func keysFields(s *site) bool {
+	lit := reported[*ast.CompositeLit](s)
+	if lit == nil {
+		return false
+	}
+	named := definedType(s.info.TypeOf(lit))
+	if named == nil {
+		return false
+	}
+	s.addPremise(named.Obj().Pkg(), named.Obj().Name())
+	for lit != nil && lit.Type == nil {
+		lit = enclosing[*ast.CompositeLit](s.indexAt(lit.Pos()), s.parent(lit))
+	}
+	return lit != nil && s.restsOn(lit.Type)
+}
+
+// namesHTTPConstant checks a method's case, which the rule ignores.
+func namesHTTPConstant(s *site) bool {
+	e := s.fix.Edits[0]
+	lit := replaced[*ast.BasicLit](s, e)
+	if lit == nil || !importsHTTP(s) {
+		return false
+	}
+	if method, ok := strings.CutPrefix(e.Text, "http.Method"); ok {
+		value, _ := stringLiteral(lit)
+		return value == strings.ToUpper(method)
+	}
+	return strings.HasPrefix(e.Text, "http.Status") && lit.Kind == token.INT
+}

@@ -1,0 +1,209 @@
+package proof
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+var staticcheck = map[string]guard{
+	"QF1001": negatesExactly,
+	"QF1002": tagsSwitch,
+	"QF1004": always,
+	"QF1008": shortensSelector,
+	"QF1011": infersSameType,
+	"S1002":  dropsBoolLiteral,
+	"S1003":  comparesIndex,
+	"S1004":  always,
+	"S1005":  always,
+	"S1010":  dropsLength,
+	"S1012":  subtractsTimes,
+	"S1021":  always,
+	"S1024":  subtractsTimes,
+	"S1028":  wrapsNothing,
+	"S1035":  dropsCanonicalKey,
+	"S1036":  storesOtherElements,
+	"S1039":  always,
+	"ST1013": importsHTTP,
+	"ST1017": always,
+	"ST1023": infersSameType,
+}
+
+func negatesExactly(s *site) bool {
+	not := replaced[*ast.UnaryExpr](s, s.fix.Edits[0])
+	if not == nil {
+		return false
+	}
+	simplifies, exact := strings.HasSuffix(s.fix.Message, "simplify"), true
+	for n := range ast.Preorder(not) {
+		binary, ok := n.(*ast.BinaryExpr)
+		if !ok {
+			continue
+		}
+		// Simplifying turns a-(b-c) into a-b-c.
+		if right, ok := ast.Unparen(binary.Y).(*ast.BinaryExpr); ok && simplifies && right.Op == binary.Op && !associates(binary) {
+			return s.flawed("it would lose parentheses that the expression needs")
+		}
+		switch binary.Op {
+		case token.LSS, token.LEQ, token.GTR, token.GEQ:
+			exact = exact && s.basic(binary.X, totallyOrdered) && s.basic(binary.Y, totallyOrdered) && s.restsOn(binary.X, binary.Y)
+		}
+	}
+	return exact && !simplifies
+}
+
+// tagsSwitch rests on the cases too, since equal constants in a tagged switch do not compile.
+func tagsSwitch(s *site) bool {
+	stmt := reported[*ast.SwitchStmt](s)
+	if stmt == nil {
+		return false
+	}
+	var first ast.Expr
+	for _, clause := range stmt.Body.List {
+		for _, cond := range clause.(*ast.CaseClause).List {
+			if first == nil {
+				first = cond
+			}
+			s.restsOn(cond)
+		}
+	}
+	for {
+		binary, ok := ast.Unparen(first).(*ast.BinaryExpr)
+		if !ok {
+			return false
+		}
+		if first = binary.X; binary.Op == token.EQL {
+			return isPath(first) && !s.constant(first) && !s.info.Types[first].IsNil()
+		}
+	}
+}
+
+// isPath reports whether an expression is a name with any number of selectors.
+func isPath(e ast.Expr) bool {
+	if selector, ok := e.(*ast.SelectorExpr); ok {
+		return isPath(selector.X)
+	}
+	return is[*ast.Ident](e)
+}
+
+func shortensSelector(s *site) bool {
+	embedded := reported[*ast.SelectorExpr](s)
+	if embedded == nil {
+		return false
+	}
+	whole, ok := s.parent(embedded).(*ast.SelectorExpr)
+	if !ok {
+		return false
+	}
+	if call := enclosing[*ast.CallExpr](s.indexAt(whole.Pos()), whole); call != nil && callsBuiltin(s.info, call, "Offsetof") {
+		return false
+	}
+	// The fixes for two embedded fields in a row each assume that the other field stays.
+	if before, ok := embedded.X.(*ast.SelectorExpr); ok {
+		if field, ok := s.info.Uses[before.Sel].(*types.Var); ok && field.Embedded() {
+			return false
+		}
+	}
+	// Another build may give the outer type a member of that name.
+	if outer := definedType(s.info.TypeOf(embedded.X)); outer != nil {
+		s.addPremise(outer.Obj().Pkg(), "."+whole.Sel.Name)
+	}
+	return s.restsOn(whole)
+}
+
+func infersSameType(s *site) bool {
+	spec := reported[*ast.ValueSpec](s)
+	// With a blank name, the declaration is there to assert the type.
+	if spec == nil || slices.ContainsFunc(spec.Names, func(id *ast.Ident) bool { return id.Name == "_" }) {
+		return false
+	}
+	return !slices.ContainsFunc(spec.Values, func(value ast.Expr) bool {
+		return shifts(value) || s.basic(value, types.IsBoolean) && !s.hasType(value, "bool")
+	}) && s.restsOn(spec.Type) && s.restsOn(spec.Values...)
+}
+
+func dropsBoolLiteral(s *site) bool {
+	comparison := replaced[*ast.BinaryExpr](s, s.fix.Edits[0])
+	if comparison == nil {
+		return false
+	}
+	dropped, kept := comparison.X, comparison.Y
+	if !s.constant(dropped) {
+		dropped, kept = kept, dropped
+	}
+	id, _ := dropped.(*ast.Ident)
+	if obj := s.info.Uses[id]; obj == nil || obj.Parent() != types.Universe {
+		return false
+	}
+	if is[*ast.BinaryExpr](kept) { // the rule puts its ! before the first operand
+		return (comparison.Op == token.EQL) != (id.Name == "true") && s.flawed("it would lose parentheses that the expression needs")
+	}
+	// A comparison is a plain bool whatever the type of its operands.
+	parent := s.parent(comparison)
+	sameType := s.hasType(kept, "bool") || is[*ast.IfStmt](parent) || is[*ast.ForStmt](parent)
+	return sameType && s.keepsOrder(comparison, kept) && s.restsOn(comparison)
+}
+
+var indexFunction = regexp.MustCompile(`^(?:strings|bytes)\.Index(?:Any|Rune)?$`)
+
+// comparesIndex checks the function, which the rules know only by its spelling.
+func comparesIndex(s *site) bool {
+	comparison := replaced[*ast.BinaryExpr](s, s.fix.Edits[0])
+	return comparison != nil && indexFunction.MatchString(s.callee(comparison.X)) && literal(comparison.Y)
+}
+
+func dropsLength(s *site) bool {
+	length := replaced[*ast.CallExpr](s, s.fix.Edits[0])
+	if length == nil {
+		return false
+	}
+	slice, ok := s.parent(length).(*ast.SliceExpr)
+	return ok && s.callFree(slice) && s.keepsOrder(slice, slice.X)
+}
+
+func subtractsTimes(s *site) bool {
+	call := replaced[*ast.CallExpr](s, s.fix.Edits[0])
+	if call == nil || len(call.Args) != 1 {
+		return false
+	}
+	method, ok := call.Fun.(*ast.SelectorExpr)
+	if !ok {
+		return false
+	}
+	other := call.Args[0]
+	if s.issue.Analyzer == "S1024" {
+		other = method.X
+	}
+	return s.hasType(other, "time.Time") && s.callFree(other) && s.restsOn(other)
+}
+
+var wrapVerb = regexp.MustCompile(`%[^\pL%]*w`)
+
+func wrapsNothing(s *site) bool {
+	outer := replaced[*ast.CallExpr](s, s.fix.Edits[0])
+	if outer == nil || len(outer.Args) != 1 {
+		return false
+	}
+	inner, ok := outer.Args[0].(*ast.CallExpr)
+	if !ok || inner.Ellipsis.IsValid() || len(inner.Args) == 0 {
+		return false
+	}
+	format, ok := stringLiteral(inner.Args[0])
+	return ok && !wrapVerb.MatchString(format)
+}
+
+func dropsCanonicalKey(s *site) bool {
+	call := replaced[*ast.CallExpr](s, s.fix.Edits[0])
+	return call != nil && s.callFree(call.Args...) && s.keepsOrder(call, call.Args...)
+}
+
+// storesOtherElements admits nothing. The rule takes append(list, v...) for the same as a list of v.
+func storesOtherElements(s *site) bool {
+	return strings.HasSuffix(s.fix.Edits[0].Text, "...)") && s.flawed("one branch spreads the slice and the other stores it as one element")
+}
+
+// importsHTTP keeps a constant from adding a large package, with its initialisation, to a program.
+func importsHTTP(s *site) bool { return s.importPath("http") == "net/http" }

@@ -1,0 +1,80 @@
+package grade
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/hotlint/hotlint/internal/runtime/api"
+	"github.com/hotlint/hotlint/internal/runtime/fix/edit"
+	"github.com/hotlint/hotlint/internal/runtime/fix/outline"
+)
+
+// No list of markers is complete, so a line that looks like data is left alone too.
+var (
+	data = regexp.MustCompile(`^(?:\t| {4})` + // a block of code
+		`|^\s*[a-z][\w.-]*:\s|^\s*[\w.-]+(?: \w+)?:\s*\S+(?:,\s*\S+)*\s*$` + // a key and its value
+		`|\w=\S|\s@\w|\{\{` + // settings, parameters and templates
+		`|^\s*[<$!%{]|^\s*\[[^\]]*\]\s*$|^[^a-z]*[A-Z]{3}[^a-z]*$|^\s*\w+-\S+\s*$`) // <!-- x -->, [START x], END OMIT, no-cover
+	note = regexp.MustCompile(`^\s*(?i:todo|fixme|note|bug|deprecated)\b`)
+)
+
+// inSentence admits one edit to a line of a comment that only people read, before and after.
+func (s *site) inSentence() bool {
+	e := edit.Trim(s.file.Text, s.edits[0])
+	if len(s.edits) > 1 || !s.file.InProse(e) {
+		return false
+	}
+	comment := s.file.Touching(outline.Span{Start: e.Start, End: e.End})[0]
+	line := outline.Span{Start: max(comment.Start, s.lineStart(e.Start)), End: min(comment.End, s.lineEnd(e.End))}
+	words := string(s.file.Text[line.Start:line.End])
+	if line.Start == comment.Start {
+		words = words[len("//"):]
+	}
+	loneWord := comment.Span == comment.Group && len(strings.Fields(comment.Text[len("//"):])) < 2
+	return !loneWord && (note.MatchString(words) || !data.MatchString(words)) && !outline.Marked(s.file.After(line, []api.Edit{e}))
+}
+
+// punctuates admits a full stop or a capital letter.
+func (s *site) punctuates() bool {
+	e := edit.Trim(s.file.Text, s.edits[0])
+	bare := func(text string) string { return strings.Trim(text, ". \t") }
+	return strings.EqualFold(bare(s.old(e)), bare(e.Text)) && s.inSentence()
+}
+
+var (
+	beforeWord = regexp.MustCompile(`(?:^|\s|//|/\*)\(?(?:\pL+-)*$`)
+	afterWord  = regexp.MustCompile(`^(?:-\pL+)*(?:'s)?\)?[.,;!?]*(?:$|\s|\*/)`)
+)
+
+// respells admits a word that stands free: no part of a name, a path, a list of values or a quotation.
+func (s *site) respells() bool {
+	e := s.edits[0]
+	before, after := string(s.file.Text[s.lineStart(e.Start):e.Start]), string(s.file.Text[e.End:s.lineEnd(e.End)])
+	quoted := strings.Count(before, `"`)%2 == 1 || strings.Count(before, "`")%2 == 1
+	return !quoted && beforeWord.MatchString(before) && afterWord.MatchString(after) && s.inSentence()
+}
+
+// neverDoubled are the words that English does not repeat. Any other may be data.
+var neverDoubled = strings.Fields("an and are as at be but by can for from if in is it its not of on or " +
+	"should the then this to was we when which will with")
+
+// dropsRepeat admits the removal of such a word.
+func (s *site) dropsRepeat() bool {
+	e := s.edits[0]
+	_, list, _ := strings.Cut(s.finding.Message, "(")
+	repeated := strings.Split(strings.TrimSuffix(list, ") found"), ",")
+	if !strings.HasPrefix(s.old(e), "/") {
+		return false
+	}
+	others := func(comment string) []string {
+		return slices.DeleteFunc(strings.Fields(strings.TrimPrefix(comment, "//")), func(word string) bool {
+			return slices.Contains(repeated, strings.TrimRight(word, ","))
+		})
+	}
+	// dupword loses a last word that is one letter long, or ends in a letter of several bytes.
+	if !slices.Equal(others(s.old(e)), others(e.Text)) {
+		return s.flawed("it would also delete a word that is not repeated")
+	}
+	return !slices.ContainsFunc(repeated, func(word string) bool { return !slices.Contains(neverDoubled, strings.ToLower(word)) }) && s.inSentence()
+}
