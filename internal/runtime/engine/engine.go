@@ -17,6 +17,7 @@ import (
 
 	"github.com/hotlint/hotlint/internal/runtime/api"
 	"github.com/hotlint/hotlint/internal/runtime/driver"
+	"github.com/hotlint/hotlint/internal/runtime/fix/grade/builds"
 	"github.com/hotlint/hotlint/internal/runtime/golangci"
 	"github.com/hotlint/hotlint/internal/runtime/golangci/adapt"
 	"github.com/hotlint/hotlint/internal/runtime/store"
@@ -43,6 +44,7 @@ type Engine struct {
 	warmUp    sync.Once
 	spoiled   atomic.Bool
 	filtered  sync.Map // path → *filtered
+	builds    builds.Index
 
 	mu      sync.Mutex   // guards drivers
 	drivers []factDriver // the last used first

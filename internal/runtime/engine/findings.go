@@ -42,7 +42,7 @@ func (e *Engine) filter(ctx context.Context, pkg *workspace.Package, f *workspac
 			same = same && file(path).Hash == hash
 		}
 		if same && reflect.DeepEqual(last.issues, issues) {
-			return last.findings, nil
+			return e.builds.Regrade(pkg, last.findings), nil
 		}
 	}
 	now := &filtered{texts: map[string]source.Hash{}, issues: issues, wanted: choice.Wanted, finished: finished}
@@ -67,7 +67,7 @@ func (e *Engine) filter(ctx context.Context, pkg *workspace.Package, f *workspac
 	}
 	grade.File(f.Path, now.findings, text)
 	e.filtered.Store(f.Path, now)
-	return now.findings, nil
+	return e.builds.Regrade(pkg, now.findings), nil
 }
 
 // compileFindings converts the compile errors of one file, which no filter applies to.
