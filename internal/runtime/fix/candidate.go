@@ -9,6 +9,7 @@ import (
 
 	"github.com/hotlint/hotlint/internal/runtime/api"
 	"github.com/hotlint/hotlint/internal/runtime/fix/edit"
+	"github.com/hotlint/hotlint/internal/runtime/fix/grade"
 	"github.com/hotlint/hotlint/internal/runtime/fix/imports"
 	"github.com/hotlint/hotlint/internal/runtime/fix/outline"
 )
@@ -46,17 +47,23 @@ func (c *candidate) edits() []api.Edit {
 	return edits
 }
 
-// alternative picks a finding's one fix: the safe one where there is one.
+// alternative picks a finding's one fix: the safe one, or else the first. A flawed
+// one is picked, only to be refused, where its rule's fixes are wanted.
 func (r *Request) alternative(f *api.Finding) (api.Fix, bool) {
-	grade := f.Grade()
-	if grade == api.NoFix || grade == api.Unsafe && !r.Unsafe || r.Select != nil && !r.Select(f) {
+	safe := slices.IndexFunc(f.Fixes, func(fix api.Fix) bool { return fix.Grade == api.Safe })
+	flawed := len(f.Fixes) > 0 && f.Grade() == api.NoFix
+	wanted := safe >= 0 || r.Unsafe || flawed && grade.Rule(f.Linter, f.Code) == api.Safe
+	if len(f.Fixes) == 0 || !wanted || r.Select != nil && !r.Select(f) {
 		return api.Fix{}, false
 	}
-	return f.Fixes[slices.IndexFunc(f.Fixes, func(fix api.Fix) bool { return fix.Grade == grade })], true
+	return f.Fixes[max(safe, 0)], true
 }
 
 // prepare makes a candidate of a fix, or says why it cannot be tried.
 func (s *session) prepare(f *api.Finding, fix api.Fix) (c *candidate, refusal string) {
+	if fix.Flaw != "" {
+		return nil, fix.Flaw
+	}
 	c = &candidate{finding: f, fix: fix, parts: make(map[string]imports.Adapted), key: key{path: f.Path}}
 	byFile := edit.ByFile(fix.Edits)
 	if c.formats() {
