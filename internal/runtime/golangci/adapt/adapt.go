@@ -19,6 +19,7 @@ import (
 
 	"github.com/hotlint/hotlint/internal/runtime/api"
 	"github.com/hotlint/hotlint/internal/runtime/driver"
+	"github.com/hotlint/hotlint/internal/runtime/fix/grade/proof"
 	"github.com/hotlint/hotlint/internal/runtime/golangci"
 	"github.com/hotlint/hotlint/internal/runtime/workspace"
 )
@@ -98,6 +99,7 @@ func (l *Linters) adapt(name string) *adapted {
 	}
 	for _, analyzer := range analyzersOf(stock) {
 		traits := r.traitsAt(&site{l, a, analyzer})
+		traits.Review = proof.Reviewer(a.Name)
 		if required := r.of(analyzer).requires; required != nil {
 			analyzer = new(*analyzer)
 			analyzer.Requires = append(slices.Clip(analyzer.Requires), required)
