@@ -59,9 +59,10 @@ func placed(f *api.Finding, fix api.Fix, text func(string) []byte) bool {
 
 // rate returns a fix's grade. It may give the fix a flaw or premises.
 func (r *row) rate(f *api.Finding, fix *api.Fix, parse func(string) *outline.File) api.Grade {
-	admitted := r.admits != nil && fix.Flaw == "" && !slices.ContainsFunc(fix.Edits, func(e api.Edit) bool { return e.Path != f.Path })
+	path := fix.Edits[0].Path // a //line directive can put the finding in another file
+	admitted := r.admits != nil && fix.Flaw == "" && !slices.ContainsFunc(fix.Edits, func(e api.Edit) bool { return e.Path != path })
 	if admitted {
-		s := &site{finding: f, fix: fix, file: parse(f.Path), edits: edit.Sorted(fix.Edits)}
+		s := &site{finding: f, fix: fix, file: parse(path), edits: edit.Sorted(fix.Edits)}
 		admitted = r.admits(s) && !s.changesLiteral() && !s.changesDirective()
 	}
 	switch {

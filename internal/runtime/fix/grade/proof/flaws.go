@@ -1,15 +1,11 @@
 package proof
 
 import (
-	"fmt"
 	"go/ast"
 	"go/parser"
 	"go/token"
 	"go/types"
-	"go/version"
-	"path"
 	"regexp"
-	"strconv"
 	"strings"
 )
 
@@ -89,40 +85,6 @@ func (s *site) lostSpread() string {
 			if strings.Contains(e.Text, match[1]+")") || strings.Contains(e.Text, match[1]+",") {
 				return "it would lose the `...` after the last argument"
 			}
-		}
-	}
-	return ""
-}
-
-// newerAPI finds a name of the standard library that the oldest Go to build the file lacks.
-func (s *site) newerAPI() string {
-	module := s.pass.Package.Module
-	if module == nil || module.GoVersion == "" {
-		return ""
-	}
-	oldest := "go" + module.GoVersion
-	if version.Compare(s.file.AST.GoVersion, oldest) > 0 {
-		oldest = s.file.AST.GoVersion
-	}
-	for _, e := range s.fix.Edits {
-		for _, n := range s.introduced(e) {
-			if n.qualifier == "" {
-				continue
-			}
-			if since := added(s.importPath(n.qualifier), n); version.Compare(since, oldest) > 0 {
-				return fmt.Sprintf("%s.%s needs %s, and the code must build with %s", n.qualifier, n.name, since, oldest)
-			}
-		}
-	}
-	return ""
-}
-
-// importPath returns the path that the file imports under a name, going by the path's last element, or "".
-func (s *site) importPath(qualifier string) string {
-	for _, spec := range s.file.AST.Imports {
-		imported, _ := strconv.Unquote(spec.Path.Value)
-		if spec.Name != nil && spec.Name.Name == qualifier || spec.Name == nil && path.Base(imported) == qualifier {
-			return imported
 		}
 	}
 	return ""

@@ -50,7 +50,7 @@ func Reviewer(linter string) func(*driver.Pass, *api.Issue) {
 			if s == nil {
 				continue
 			}
-			if s.fix.Flaw = cmp.Or(s.regrouping(), s.lostSpread(), s.newerAPI()); s.fix.Flaw != "" {
+			if s.fix.Flaw = cmp.Or(s.regrouping(), s.lostSpread()); s.fix.Flaw != "" {
 				continue
 			}
 			if admits != nil && s.info != nil && !s.postponed() && admits(s) && s.meansBuiltins() && !s.unfounded {
@@ -74,15 +74,19 @@ type site struct {
 	unfounded bool
 }
 
-// newSite returns nil unless the fix lies in its issue's file.
+// newSite returns nil unless the fix lies in one file. A //line directive can put its issue in another.
 func newSite(pass *driver.Pass, issue *api.Issue, fix *api.Fix) *site {
-	at := slices.IndexFunc(pass.Syntax, func(s *workspace.Syntax) bool { return s.File.Path == issue.Path })
-	if at < 0 || len(fix.Edits) == 0 {
+	if len(fix.Edits) == 0 {
+		return nil
+	}
+	path := fix.Edits[0].Path
+	at := slices.IndexFunc(pass.Syntax, func(s *workspace.Syntax) bool { return s.File.Path == path })
+	if at < 0 {
 		return nil
 	}
 	file := pass.Syntax[at]
 	if slices.ContainsFunc(fix.Edits, func(e api.Edit) bool {
-		return e.Path != issue.Path || e.Start < 0 || e.End < e.Start || e.End > len(file.File.Text)
+		return e.Path != path || e.Start < 0 || e.End < e.Start || e.End > len(file.File.Text)
 	}) {
 		return nil
 	}

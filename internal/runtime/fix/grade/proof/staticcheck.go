@@ -206,4 +206,6 @@ func storesOtherElements(s *site) bool {
 }
 
 // importsHTTP keeps a constant from adding a large package, with its initialisation, to a program.
-func importsHTTP(s *site) bool { return s.importPath("http") == "net/http" }
+func importsHTTP(s *site) bool {
+	return slices.ContainsFunc(s.file.AST.Imports, func(spec *ast.ImportSpec) bool { return spec.Path.Value == `"net/http"` })
+}
