@@ -25,7 +25,9 @@ func (s *site) removesUnusedNolint() bool {
 		return false
 	}
 	directive := comments[len(comments)-1]
-	if _, explanation, _ := strings.Cut(directive.Text[len("//"):], "//"); outline.Marked("//" + explanation) {
+	// Only a comment's first "nolint" is a directive.
+	_, explanation, _ := strings.Cut(directive.Text[len("//"):], "//")
+	if outline.Marked("//" + strings.ReplaceAll(explanation, "nolint", "")) {
 		return s.flawed("it would delete another tool's marker along with the directive")
 	}
 	s.fix.Premises = []api.Premise{{}}

@@ -19,6 +19,9 @@ var (
 	note = regexp.MustCompile(`^\s*(?i:todo|fixme|note|bug|deprecated)\b`)
 )
 
+// longestSentence, in bytes, also bounds the work for each of a line's fixes.
+const longestSentence = 1000
+
 // inSentence admits one edit to a line of a comment that only people read, before and after.
 func (s *site) inSentence() bool {
 	e := edit.Trim(s.file.Text, s.edits[0])
@@ -27,11 +30,14 @@ func (s *site) inSentence() bool {
 	}
 	comment := s.file.Touching(outline.Span{Start: e.Start, End: e.End})[0]
 	line := outline.Span{Start: max(comment.Start, s.lineStart(e.Start)), End: min(comment.End, s.lineEnd(e.End))}
+	if line.End-line.Start > longestSentence {
+		return false
+	}
 	words := string(s.file.Text[line.Start:line.End])
 	if line.Start == comment.Start {
 		words = words[len("//"):]
 	}
-	loneWord := comment.Span == comment.Group && len(strings.Fields(comment.Text[len("//"):])) < 2
+	loneWord := line == comment.Group && len(strings.Fields(words)) < 2
 	return !loneWord && (note.MatchString(words) || !data.MatchString(words)) && !outline.Marked(s.file.After(line, []api.Edit{e}))
 }
 
@@ -49,10 +55,13 @@ var (
 
 // respells admits a word that stands free: no part of a name, a path, a list of values or a quotation.
 func (s *site) respells() bool {
+	if !s.inSentence() {
+		return false
+	}
 	e := s.edits[0]
 	before, after := string(s.file.Text[s.lineStart(e.Start):e.Start]), string(s.file.Text[e.End:s.lineEnd(e.End)])
 	quoted := strings.Count(before, `"`)%2 == 1 || strings.Count(before, "`")%2 == 1
-	return !quoted && beforeWord.MatchString(before) && afterWord.MatchString(after) && s.inSentence()
+	return !quoted && beforeWord.MatchString(before) && afterWord.MatchString(after)
 }
 
 // neverDoubled are the words that English does not repeat. Any other may be data.

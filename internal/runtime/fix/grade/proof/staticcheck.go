@@ -197,7 +197,11 @@ func wrapsNothing(s *site) bool {
 
 func dropsCanonicalKey(s *site) bool {
 	call := replaced[*ast.CallExpr](s, s.fix.Edits[0])
-	return call != nil && s.callFree(call.Args...) && s.keepsOrder(call, call.Args...)
+	if call == nil {
+		return false
+	}
+	method, ok := s.parent(call).(*ast.CallExpr)
+	return ok && s.callFree(call.Args...) && s.keepsOrder(call, call.Args...) && s.restsOn(method.Fun)
 }
 
 // storesOtherElements admits nothing. The rule takes append(list, v...) for the same as a list of v.
