@@ -37,15 +37,24 @@ func (s *site) inSentence() bool {
 	if line.Start == comment.Start {
 		words = words[len("//"):]
 	}
-	loneWord := line == comment.Group && len(strings.Fields(words)) < 2
-	return !loneWord && (note.MatchString(words) || !data.MatchString(words)) && !outline.Marked(s.file.After(line, []api.Edit{e}))
+	return (note.MatchString(words) || !data.MatchString(words)) && !outline.Marked(s.file.After(line, []api.Edit{e}))
+}
+
+// inSeveralWords is inSentence, but not for a comment of one word, which may be a marker.
+func (s *site) inSeveralWords() bool {
+	if !s.inSentence() {
+		return false
+	}
+	e := edit.Trim(s.file.Text, s.edits[0])
+	comment := s.file.Touching(outline.Span{Start: e.Start, End: e.End})[0]
+	return comment.Span != comment.Group || strings.ContainsAny(strings.Trim(comment.Text, "/* \t"), " \n")
 }
 
 // punctuates admits a full stop or a capital letter.
 func (s *site) punctuates() bool {
 	e := edit.Trim(s.file.Text, s.edits[0])
 	bare := func(text string) string { return strings.Trim(text, ". \t") }
-	return strings.EqualFold(bare(s.old(e)), bare(e.Text)) && s.inSentence()
+	return strings.EqualFold(bare(s.old(e)), bare(e.Text)) && s.inSeveralWords()
 }
 
 var (
