@@ -123,17 +123,21 @@ func (p *Pass) ResultOfHelper(analyzer *analysis.Analyzer) any {
 func (p *Pass) VetLineDirectives() error { return p.unit.vetted() }
 
 // OnDisk calls run with a Disk on which the files hold the analysed text. That is
-// the real one if they do so both before and after; otherwise what run has
+// the real one if they do so throughout; otherwise what run has
 // reported is dropped, and it is called on a copy.
 func (p *Pass) OnDisk(files []*workspace.File, run func(Disk) error) error {
 	u := p.unit
 	// Some analyzers also look at the files beside those that they are given.
 	if !slices.ContainsFunc(p.Package.Files, func(f *workspace.File) bool { return !f.Verbatim }) {
+		var watches []func() bool
+		for _, f := range files {
+			watches = append(watches, f.Watch())
+		}
 		err := func() (err error) {
 			defer recovered(&err)
 			return run(Disk{Fset: u.fset, Dir: p.Package.Dir})
 		}()
-		if !slices.ContainsFunc(files, func(f *workspace.File) bool { return !f.OnDisk() }) {
+		if !slices.ContainsFunc(watches, func(held func() bool) bool { return !held() }) {
 			return err
 		}
 		p.diagnostics, p.emitted = nil, nil

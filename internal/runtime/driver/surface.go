@@ -162,5 +162,9 @@ func (r *run) spared(n *node, base *result) *result {
 	now.setAPI(sound)
 	same := *base
 	same.key, same.surface = n.key, now
+	same.reports = map[string]*Report{} // the records may not know the other linters' links
+	for _, linter := range n.linters {
+		same.reports[linter.Name] = base.reports[linter.Name]
+	}
 	return &same
 }

@@ -100,7 +100,7 @@ func (w *Workspace) compiled(ctx context.Context, pkg *Package, files []*File) (
 	}
 	var result, tests []*File
 	for _, f := range files {
-		if pkg.Fixed == "" && !f.OnDisk() {
+		if pkg.Fixed == "" && !f.onDisk() {
 			overlay.Replace[f.Path] = filepath.Join(scratch, filepath.Base(f.Path))
 			err = errors.Join(err, os.WriteFile(overlay.Replace[f.Path], f.Text, 0o600))
 		}

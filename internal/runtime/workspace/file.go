@@ -41,8 +41,18 @@ var (
 	errIrregular = errors.New("it is not a regular file")
 )
 
-// OnDisk reports whether the disk holds the file's text right now.
-func (f *File) OnDisk() bool {
+// Watch returns a function that reports whether the disk has held the file's text
+// ever since. Comparing the text alone would miss a change that was undone.
+func (f *File) Watch() (held func() bool) {
+	before, _ := stamp.Path(f.Path) // a file that is missing has no text below
+	return func() bool {
+		same := f.onDisk()
+		after, _ := stamp.Path(f.Path)
+		return same && after == before
+	}
+}
+
+func (f *File) onDisk() bool {
 	if !f.Verbatim {
 		return false
 	}
