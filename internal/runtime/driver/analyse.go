@@ -203,9 +203,6 @@ func (a *analysisState) unitFor(analyzer *analysis.Analyzer) *unit {
 func (a *analysisState) addErrors(res *result) {
 	u := a.partial
 	res.errors = append(res.errors, u.errors...)
-	if !u.whole {
-		res.errors = append(res.errors, outside(u.views[File], a.base.checkErrors)...)
-	}
 	res.checkErrors = slices.Clip(res.errors)
 	for _, problem := range a.node.pkg.Problems {
 		res.errors = append(res.errors, a.compileError(problem.At, problem.Message))
@@ -216,11 +213,6 @@ func (a *analysisState) addErrors(res *result) {
 	}
 	res.broken = res.health != sound
 	res.health = max(res.health, a.importsHealth)
-}
-
-// outside returns the issues that lie in none of a view's reported files.
-func outside(v *view, issues []api.Issue) []api.Issue {
-	return slices.DeleteFunc(slices.Clone(issues), v.reports)
 }
 
 func (v *view) reports(issue api.Issue) bool {

@@ -2,6 +2,7 @@ package driver
 
 import (
 	"go/ast"
+	"go/constant"
 	"go/token"
 	"go/types"
 	"maps"
@@ -13,6 +14,7 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
+	"github.com/hotlint/hotlint/internal/runtime/api"
 	"github.com/hotlint/hotlint/internal/runtime/workspace"
 	"github.com/hotlint/hotlint/internal/source"
 )
@@ -27,7 +29,10 @@ type record struct {
 	dotImports        bool        // it declares names that it need not mention
 	functions         []*function // in order
 	instantiation     instantiation
-	links             map[*analysis.Analyzer]recordedLink
+	// doubtful says that it has an error, or may have one that another error hid.
+	// go/types reports less after its first, so such files are always checked together.
+	doubtful bool
+	links    map[*analysis.Analyzer]recordedLink
 }
 
 // function is a function, or the initialiser of a variable or a constant.
@@ -184,6 +189,7 @@ func (u *unit) findParameterOwners() map[*types.Var]*types.Func {
 
 func (u *unit) newRecord(s *workspace.Syntax) *record {
 	r := &record{shape: s.Outline().Shape, instantiation: u.instantiationOf(s)}
+	r.doubtful = len(u.errors) > 0 && (slices.ContainsFunc(u.errors, func(e api.Issue) bool { return e.Path == s.File.Path }) || u.mayHideError(s))
 	r.dotImports = slices.ContainsFunc(s.AST.Imports, func(spec *ast.ImportSpec) bool { return spec.Name.String() == "." })
 	for _, linkname := range linknames(s) {
 		r.implied = append(r.implied, linkname.local)
@@ -208,6 +214,20 @@ func (u *unit) newRecord(s *workspace.Syntax) *record {
 		}
 	}
 	return r
+}
+
+// mayHideError reports whether a file has a constant with words that make go/types,
+// once it has had any error, drop one that quotes them.
+func (u *unit) mayHideError(s *workspace.Syntax) bool {
+	for node := range ast.Preorder(s.AST) {
+		e, _ := node.(ast.Expr)
+		if value := u.info.Types[e].Value; value != nil && value.Kind() == constant.String {
+			if text := constant.StringVal(value); strings.Contains(text, "invalid type") || strings.Contains(text, "invalid operand") {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // newFunctions returns one for each name that a piece of code declares, unless that

@@ -1,7 +1,6 @@
 package driver
 
 import (
-	"bytes"
 	"go/types"
 	"maps"
 	"slices"
@@ -16,7 +15,7 @@ import (
 // This file decides how much of the base still holds.
 
 // firstEdited returns the files to analyse anew: those whose text has changed,
-// and those that mention a declaration, or an imported fact, that has.
+// those that mention a declaration, or an imported fact, that has, and the doubtful.
 func (a *analysisState) firstEdited(now *surface) []bool {
 	a.trees.RLock()
 	defer a.trees.RUnlock()
@@ -25,7 +24,7 @@ func (a *analysisState) firstEdited(now *surface) []bool {
 		return a.allFiles()
 	}
 	c := a.importsChange(base.surface, now)
-	if c == nil || !a.knowsLinks(base.surface.records) || len(base.checkErrors) > 0 && slices.ContainsFunc(a.syntax, mayHideError) {
+	if c == nil || !a.knowsLinks(base.surface.records) {
 		return a.allFiles()
 	}
 	changed, shapes := c.declared, make([]*workspace.Shape, len(a.syntax))
@@ -40,6 +39,9 @@ func (a *analysisState) firstEdited(now *surface) []bool {
 		}
 	}
 	edited := slices.Clone(a.rewritten)
+	for i, r := range base.surface.records {
+		edited[i] = edited[i] || r.doubtful
+	}
 	if len(changed)+len(c.called) == 0 {
 		return edited
 	}
@@ -65,12 +67,6 @@ func (a *analysisState) firstEdited(now *surface) []bool {
 		edited[i] = edited[i] || captured[s.File.Path]
 	}
 	return edited
-}
-
-// mayHideError reports whether a file has words that make go/types, once it has had
-// any error, drop one that quotes them.
-func mayHideError(s *workspace.Syntax) bool {
-	return bytes.Contains(s.File.Text, []byte("invalid type")) || bytes.Contains(s.File.Text, []byte("invalid operand"))
 }
 
 func fixesMention(fixes []api.Fix, names workspace.Names) bool {

@@ -34,6 +34,13 @@ type Outline struct {
 // Outline returns the outline of a file that has no syntax errors.
 func (s *Syntax) Outline() *Outline { return s.outline() }
 
+// LeavesOut reports whether a position lies in none of the outline's declarations.
+func (o *Outline) LeavesOut(pos token.Pos) bool {
+	decls := o.AST.Decls
+	at := sort.Search(len(decls), func(i int) bool { return decls[i].End() > pos })
+	return at == len(decls) || decls[at].Pos() > pos
+}
+
 func outline(s *Syntax) *Outline {
 	text, tree := s.File.Text, *s.AST
 	o := &Outline{AST: &tree, Shape: new(Shape), Stubs: map[*ast.FuncDecl]bool{}}

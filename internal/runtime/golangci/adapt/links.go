@@ -14,6 +14,7 @@ import (
 	"strings"
 	"unicode"
 
+	"golang.org/x/tools/go/analysis/passes/printf"
 	"golang.org/x/tools/go/ast/edge"
 	"golang.org/x/tools/go/ast/inspector"
 	"golang.org/x/tools/go/types/typeutil"
@@ -109,7 +110,8 @@ func hostportLink(f *driver.CheckedFile) driver.Link {
 
 // printfLink: an interface's method, a field or a variable becomes a wrapper
 // through an assignment, which may be anywhere. And the kind of a wrapper with two
-// callees depends on the order in which theirs become known.
+// callees depends on the order in which theirs become known. That of one which the
+// settings list goes by its body if that is shown, and otherwise by its name.
 func printfLink(f *driver.CheckedFile) driver.Link {
 	release := f.Info.FileVersions[f.AST]
 	methodsWrap := release == "" || version.Compare(release, "go1.26") >= 0
@@ -123,9 +125,15 @@ func printfLink(f *driver.CheckedFile) driver.Link {
 		target := assignedVariable(f.Info, at)
 		return arguments != nil && target != nil && (target.IsField() || target.Kind() == types.PackageVar || forwardsTwice(f.Info, at, arguments))
 	}) || has(f.Root, func(at inspector.Cursor, decl *ast.FuncDecl) bool {
-		arguments := printArguments(f.Info.Defs[decl.Name].(*types.Func).Signature())
-		return arguments != nil && forwardsTwice(f.Info, at, arguments)
+		fn := f.Info.Defs[decl.Name].(*types.Func)
+		arguments := printArguments(fn.Signature())
+		return arguments != nil && (forwardsTwice(f.Info, at, arguments) || f.HasFact(fn) && isListedPrinter(fn))
 	})}
+}
+
+func isListedPrinter(fn *types.Func) bool {
+	listed := strings.Split(printf.Analyzer.Flags.Lookup("funcs").Value.String(), ",")
+	return slices.Contains(listed, fn.FullName()) || slices.Contains(listed, strings.ToLower(fn.Name()))
 }
 
 // printArguments returns a signature's last parameter if that is ...any, or nil.

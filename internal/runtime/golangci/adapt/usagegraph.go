@@ -123,6 +123,10 @@ func (g *usageGraph) add(object types.Object, files []*workspace.Syntax, declare
 	}
 	s := files[file]
 	outline := s.Outline()
+	// A stub shares its scope with the body that it leaves out, which is not this piece's.
+	if !declares(s) && object.Parent() != object.Pkg().Scope() && outline.LeavesOut(pos) {
+		return
+	}
 	if after, _ := slices.BinarySearch(outline.Starts, pos+1); after > 0 {
 		g.ids[index] = objectID{binary.BigEndian.Uint64(outline.Shape.Decls[after-1].Hash[:]), int(pos - outline.Starts[after-1])}
 	}
