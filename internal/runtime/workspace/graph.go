@@ -41,6 +41,9 @@ type Package struct {
 	Embeds   []Embed
 	Problems []Problem
 
+	// UnbuiltTests are the package's own test files, if this variant lacks them.
+	UnbuiltTests []*File
+
 	listing *listing
 	swig    bool
 	// byFiles says that the go command would pick other files for its Path.
@@ -195,6 +198,7 @@ func (s *Snapshot) link(path string, p *place, stack []string) *Package {
 	} else {
 		d, selected := s.directories[p.dir], s.selection(p.dir)
 		pkg = s.newPackage(path, path, d, p.module, selected.GoFiles, selected.CgoFiles)
+		pkg.UnbuiltTests = d.pick(selected.TestGoFiles)
 		s.linkLocal(pkg, d, importsOf(selected, false), stack)
 	}
 	s.packages[path] = pkg

@@ -68,7 +68,7 @@ var table = []row{
 	proved("usestdlibvars", "", "An HTTP status, or a method in capitals, in a file that imports `net/http`", "The constant has the literal's value"),
 
 	proved("gocritic", "stringsCompare stringXbytes", "No call in the operands", "The same bytes are compared"),
-	proved("gocritic", "unslice", "No call in the operand", "`s[:]` is `s` for a slice or a string"),
+	proved("gocritic", "unslice", "No call in the operand, and not spread over a function's parameters", "`s[:]` is `s` for a slice or a string"),
 	proved("gocritic", "wrapperFunc", "`Index` compared with a literal", "`Contains` is defined as that comparison"),
 	proved("govet", "composites", "A defined struct type", "Each value gets the name of its position"),
 
@@ -100,7 +100,7 @@ var table = []row{
 	proved("staticcheck", "S1012 S1024", "A `time.Time` that takes no call to get", "The clock is read at the same point"),
 	proved("staticcheck", "S1028", "A literal format without `%w`", "`fmt.Errorf` returns the same type and text"),
 	proved("staticcheck", "S1035", "No call in the key", "The method makes the key canonical itself"),
-	proved("staticcheck", "S1039", "All", "`fmt` copies a literal without verbs unchanged"),
+	proved("staticcheck", "S1039", "For `Sprintf`, a value without `%`", "`fmt` copies a literal without verbs unchanged"),
 	proved("staticcheck", "ST1013", "In a file that imports `net/http`", "The constant has the literal's value"),
 	safe((*site).escapes, "staticcheck", "ST1018", "The escape, outside raw strings", "The string keeps its value"),
 

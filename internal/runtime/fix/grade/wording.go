@@ -1,6 +1,9 @@
 package grade
 
 import (
+	"bytes"
+	"go/ast"
+	"go/token"
 	"regexp"
 	"slices"
 	"strings"
@@ -30,7 +33,7 @@ func (s *site) inSentence() bool {
 	}
 	comment := s.file.Touching(outline.Span{Start: e.Start, End: e.End})[0]
 	line := outline.Span{Start: max(comment.Start, s.lineStart(e.Start)), End: min(comment.End, s.lineEnd(e.End))}
-	if line.End-line.Start > longestSentence {
+	if line.End-line.Start > longestSentence || s.trailsConstant(comment) {
 		return false
 	}
 	words := string(s.file.Text[line.Start:line.End])
@@ -38,6 +41,15 @@ func (s *site) inSentence() bool {
 		words = words[len("//"):]
 	}
 	return (note.MatchString(words) || !data.MatchString(words)) && !outline.Marked(s.file.After(line, []api.Edit{e}))
+}
+
+// trailsConstant reports whether a comment may be a constant's text, as for stringer -linecomment.
+func (s *site) trailsConstant(comment outline.Comment) bool {
+	code := len(bytes.TrimRight(s.file.Text[:comment.Start], " \t"))
+	return !s.startsLine(comment.Start) && slices.ContainsFunc(s.file.Around(api.Edit{Start: code - 1, End: code}), func(n ast.Node) bool {
+		decl, ok := n.(*ast.GenDecl)
+		return ok && decl.Tok == token.CONST
+	})
 }
 
 // inSeveralWords is inSentence, but not for a comment of one word, which may be a marker.

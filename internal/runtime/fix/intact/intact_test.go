@@ -30,6 +30,10 @@ func TestKeep(t *testing.T) {
 			want: "var a struct {\n\tA int `b:\"1\" c:\"2\"`\n}\n",
 		},
 		{
+			name: "joined constants", does: "change the value of iota",
+			before: "const a = 1\nconst b = iota\n", after: "const (\n\ta = 1\n\tb = iota\n)\n", want: "const a = 1\nconst b = iota\n",
+		},
+		{
 			name: "blank import", does: "change the import",
 			before: "import (\n\t_ \"embed\"\n\t\"os\"\n)\n", after: "import (\n\t\"os\"\n)\n", want: "import (\n\t_ \"embed\"\n\t\"os\"\n)\n",
 		},

@@ -28,6 +28,8 @@ func literals(f *outline.File) []item {
 				add(n.Path, "import", path)
 			}
 			return false
+		case *ast.GenDecl:
+			items = append(items, counters(f, n)...)
 		case *ast.TypeSpec:
 			// In a struct type without a name, even a tag's spaces are part of its identity.
 			if s, ok := n.Type.(*ast.StructType); ok && !n.Assign.IsValid() {
@@ -52,6 +54,21 @@ func literals(f *outline.File) []item {
 		}
 		return true
 	})
+	return items
+}
+
+// counters lists the constants that use iota, each with its value of that. gofumpt
+// joins declarations.
+func counters(f *outline.File, decl *ast.GenDecl) (items []item) {
+	for i := 0; decl.Tok == token.CONST && i < len(decl.Specs); i++ {
+		spec := decl.Specs[i].(*ast.ValueSpec)
+		for n := range ast.Preorder(spec) {
+			if id, ok := n.(*ast.Ident); ok && id.Name == "iota" {
+				name := spec.Names[0].Name
+				items = append(items, item{outline.Comment{Span: f.Span(spec), Text: name}, name + " " + strconv.Itoa(i), "value of iota"})
+			}
+		}
+	}
 	return items
 }
 

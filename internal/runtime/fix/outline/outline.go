@@ -81,7 +81,7 @@ func (f *File) Reach(edits []api.Edit) Reach {
 		blank := len(bytes.TrimSpace(f.Text[e.Start:e.End])) == 0 && strings.TrimSpace(e.Text) == ""
 		switch {
 		case f.InProse(e), blank && f.Literal(e) == nil:
-		case f.inBody(e):
+		case f.inBody(e) && !slices.ContainsFunc(f.Around(e), isVariadic): // whose body tells vet how to judge its callers
 			reach = Body
 		default:
 			return Package
@@ -97,6 +97,22 @@ func (f *File) inBody(e api.Edit) bool {
 	}
 	body := f.Span(fn.Body)
 	return body.Start < e.Start && e.End < body.End
+}
+
+func isVariadic(n ast.Node) bool {
+	var signature *ast.FuncType
+	switch n := n.(type) {
+	case *ast.FuncDecl:
+		signature = n.Type
+	case *ast.FuncLit:
+		signature = n.Type
+	default:
+		return false
+	}
+	return slices.ContainsFunc(signature.Params.List, func(parameter *ast.Field) bool {
+		_, variadic := parameter.Type.(*ast.Ellipsis)
+		return variadic
+	})
 }
 
 // declAt returns the top-level declaration that holds an offset, or nil.

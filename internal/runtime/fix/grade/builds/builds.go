@@ -97,7 +97,7 @@ func (q *query) differs(from *workspace.Package, p api.Premise) bool {
 // follow returns what a declaration depends on, or that it differs itself.
 func (q *query) follow(d declaration) (next []declaration, differs bool) {
 	switch pkg := d.pkg; {
-	case pkg == nil:
+	case pkg == nil, d.name == wordSize:
 		return nil, true
 	case pkg.Path == "unsafe", pkg.Module == nil && pkg.Fixed != "":
 		return nil, targetSpecific.MatchString(pkg.Path + "." + d.name)
@@ -110,7 +110,7 @@ func (q *query) follow(d declaration) (next []declaration, differs bool) {
 		}
 		return next, differs
 	}
-	for _, f := range d.pkg.Unbuilt {
+	for _, f := range slices.Concat(d.pkg.Unbuilt, d.pkg.UnbuiltTests) {
 		// The clause is empty where the file does not parse.
 		if other := q.index.of(f); other.clause == "" || other.clause == d.pkg.Name && other.mentions[d.name] != nil {
 			return nil, true

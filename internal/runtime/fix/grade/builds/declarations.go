@@ -26,6 +26,9 @@ type mention struct{ qualifier, name string }
 // anExpression is the qualifier of a name that is selected from something longer than a name.
 const anExpression = "?"
 
+// wordSize stands for a complement, which as in ^uint(0) may have the size of a word.
+const wordSize = "^"
+
 func (x *Index) of(f *workspace.File) *declarations {
 	if last, ok := x.files.Load(f.Path); ok && last.(*declarations).hash == f.Hash {
 		return last.(*declarations)
@@ -104,6 +107,11 @@ func (d *declarations) declare(name string, from ...ast.Expr) {
 				qualifier = id.Name
 			}
 			found = append(found, mention{qualifier, n.Sel.Name})
+		case *ast.UnaryExpr:
+			if n.Op == token.XOR {
+				found = append(found, mention{name: wordSize})
+			}
+			return true
 		case *ast.StructType:
 			members(n.Fields)
 		case *ast.InterfaceType:

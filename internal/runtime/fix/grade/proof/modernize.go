@@ -74,7 +74,7 @@ func (s *site) foldsFirstValue(target ast.Expr, operands []ast.Expr) bool {
 			return false
 		}
 	}
-	return (is[*ast.Ident](target) || s.callFree(value)) && s.restsOn(value)
+	return (is[*ast.Ident](target) || s.callFree(value)) && !shifts(value) && s.restsOn(value)
 }
 
 // lastName returns the name that a selector ends with, or the whole of any other expression.

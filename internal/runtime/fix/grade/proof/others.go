@@ -3,9 +3,12 @@ package proof
 import (
 	"go/ast"
 	"go/token"
+	"go/types"
 	"regexp"
 	"slices"
 	"strings"
+
+	"golang.org/x/tools/go/types/typeutil"
 )
 
 // This file has the guards of the linters with few safe rules.
@@ -36,7 +39,14 @@ func skipsConversion(s *site) bool {
 
 func dropsSlicing(s *site) bool {
 	slice := replaced[*ast.SliceExpr](s, s.fix.Edits[0])
-	return slice != nil && s.callFree(slice) && s.keepsOrder(slice, slice.X) && s.restsOn(slice.X)
+	if slice == nil {
+		return false
+	}
+	// args[:]... keeps vet from taking a function for a printf wrapper.
+	if call, ok := s.parent(slice).(*ast.CallExpr); ok && call.Ellipsis.IsValid() && !is[*types.Builtin](typeutil.Callee(s.info, call)) {
+		return false
+	}
+	return s.callFree(slice) && s.keepsOrder(slice, slice.X) && s.restsOn(slice.X)
 }
 
 // onlyReads matches the functions that neither keep their argument nor write to

@@ -39,5 +39,5 @@ func formatsString(s *site) bool {
 	}
 	// A call's result is fixed when it returns.
 	value := call.Args[len(call.Args)-1]
-	return (s.callee(value) != "" || s.keepsOrder(call, value)) && s.restsOn(value)
+	return (s.callee(value) != "" || s.keepsOrder(call, value)) && s.restsOn(value) && (!s.constant(value) || s.restsOnPrinter(call))
 }

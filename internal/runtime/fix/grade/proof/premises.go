@@ -2,6 +2,7 @@ package proof
 
 import (
 	"go/ast"
+	"go/token"
 	"go/types"
 	"slices"
 
@@ -35,6 +36,8 @@ func (s *site) visitPremise(n ast.Node) bool {
 				s.addPremise(named.Obj().Pkg(), "."+n.Sel.Name)
 			}
 		}
+	case *ast.UnaryExpr: // ^uint(0) has the size of a word
+		s.unfounded = s.unfounded || n.Op == token.XOR && s.constant(n) && s.basic(n, types.IsUnsigned)
 	case *ast.CompositeLit:
 		return !s.restsOn(n.Type)
 	case *ast.FuncLit:
@@ -89,6 +92,45 @@ func (s *site) restOnDeclaration(n ast.Node) {
 	default:
 		s.unfounded = true
 	}
+}
+
+// restOnMember allows for another build giving a member of that name to a type, or
+// to any that it embeds.
+func (s *site) restOnMember(t types.Type, name string, seen map[*types.Named]bool) {
+	if pointer, ok := underlying(t).(*types.Pointer); ok {
+		t = pointer.Elem()
+	}
+	if named := definedType(t); named != nil {
+		if seen[named.Origin()] {
+			return
+		}
+		seen[named.Origin()] = true
+		s.addPremise(named.Obj().Pkg(), named.Obj().Name())
+		s.addPremise(named.Obj().Pkg(), "."+name)
+	}
+	if fields, ok := underlying(t).(*types.Struct); ok {
+		for field := range fields.Fields() {
+			if field.Embedded() {
+				s.restOnMember(field.Type(), name, seen)
+			}
+		}
+	}
+}
+
+// restsOnPrinter is for an expression that may become a constant. Vet judges a
+// constant argument by the bodies behind the call, which any file may decide.
+func (s *site) restsOnPrinter(e ast.Expr) bool {
+	parent := s.parent(e)
+	for is[*ast.ParenExpr](parent) || is[*ast.BinaryExpr](parent) {
+		parent = s.parent(parent)
+	}
+	if call, ok := parent.(*ast.CallExpr); ok {
+		signature, _ := underlying(s.info.TypeOf(call.Fun)).(*types.Signature)
+		if callee := typeutil.Callee(s.info, call); callee != nil && signature != nil && signature.Variadic() {
+			s.addPremise(callee.Pkg(), "")
+		}
+	}
+	return true
 }
 
 func (s *site) addPremise(pkg *types.Package, name string) {

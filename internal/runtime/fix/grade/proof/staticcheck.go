@@ -26,7 +26,7 @@ var staticcheck = map[string]guard{
 	"S1028":  wrapsNothing,
 	"S1035":  dropsCanonicalKey,
 	"S1036":  storesOtherElements,
-	"S1039":  always,
+	"S1039":  copiesLiteral,
 	"ST1013": importsHTTP,
 	"ST1017": always,
 	"ST1023": infersSameType,
@@ -107,10 +107,7 @@ func shortensSelector(s *site) bool {
 			return false
 		}
 	}
-	// Another build may give the outer type a member of that name.
-	if outer := definedType(s.info.TypeOf(embedded.X)); outer != nil {
-		s.addPremise(outer.Obj().Pkg(), "."+whole.Sel.Name)
-	}
+	s.restOnMember(s.info.TypeOf(embedded.X), whole.Sel.Name, map[*types.Named]bool{})
 	return s.restsOn(whole)
 }
 
@@ -193,6 +190,16 @@ func wrapsNothing(s *site) bool {
 	}
 	format, ok := stringLiteral(inner.Args[0])
 	return ok && !wrapVerb.MatchString(format)
+}
+
+// copiesLiteral checks the literal's value, where the rule looks at its spelling.
+func copiesLiteral(s *site) bool {
+	call := replaced[*ast.CallExpr](s, s.fix.Edits[0])
+	if call == nil {
+		return false
+	}
+	text, ok := stringLiteral(call.Args[0])
+	return ok && (s.callee(call) == "fmt.Sprint" || !strings.Contains(text, "%")) && s.restsOnPrinter(call)
 }
 
 func dropsCanonicalKey(s *site) bool {
