@@ -5,6 +5,7 @@ package faults
 import (
 	"context"
 	"encoding/json"
+	"fmt"
 	"io"
 	"os"
 	"os/exec"
@@ -23,10 +24,12 @@ import (
 // The planted analyzer reports each file that asks for it, while another file of
 // the package has a trigger in a body. An edit of that body leaves the first file's
 // issues to be reused, which is wrong until the worker corrects it.
-const (
-	listener = "package shop\n\n// fault ineffassign listen\n"
-	planted  = "another file has the trigger"
-)
+const planted = "another file has the trigger"
+
+// listener is text that no disk cache has an answer for.
+func (u *user) listener() string {
+	return fmt.Sprintf("package shop\n\n// fault ineffassign listen\n\n// %q\n", u.dir)
+}
 
 func trigger(on bool) string {
 	if on {
@@ -46,7 +49,7 @@ type editor struct {
 type object = map[string]any
 
 func (u *user) edit() *editor {
-	u.write("listener.go", listener)
+	u.write("listener.go", u.listener())
 	u.write("ring.go", trigger(false))
 	cmd := exec.Command(u.binary, "lsp")
 	cmd.Dir, cmd.Env = u.dir, u.environ
@@ -72,7 +75,7 @@ func (u *user) edit() *editor {
 	_, err = e.conn.Call(u.Context(), "initialize", e.encode(object{"rootUri": uri.File(u.dir), "capabilities": object{}}), nil)
 	testenv.Check(u, err)
 	e.notify("didOpen", object{"textDocument": object{"uri": e.uri("ring.go"), "languageId": "go", "text": trigger(false)}})
-	e.notify("didOpen", object{"textDocument": object{"uri": e.uri("listener.go"), "languageId": "go", "text": listener}})
+	e.notify("didOpen", object{"textDocument": object{"uri": e.uri("listener.go"), "languageId": "go", "text": u.listener()}})
 	e.awaitPlanted(false)
 	return e
 }
@@ -142,7 +145,7 @@ func TestWaitingEditorNeitherKeepsNorStartsADaemon(t *testing.T) {
 
 func TestCorrectionReachesASubscriber(t *testing.T) {
 	u := newUnluckyUser(t)
-	u.write("listener.go", listener)
+	u.write("listener.go", u.listener())
 	u.write("ring.go", trigger(false))
 	cmd := exec.Command(u.binary, "mcp", "--wait=0")
 	cmd.Dir, cmd.Env = u.dir, u.environ

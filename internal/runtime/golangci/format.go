@@ -40,11 +40,10 @@ func (s *Setup) Format(req *api.FormatRequest) (*api.Formatted, error) {
 	out := &api.Formatted{Text: req.Text, Formatters: formatters, Unmet: map[string]string{}}
 	var content, active []string // those that left the request's text alone, and those that changed a text
 	for _, name := range formatters {
-		text, err := s.formatWith(name, req, out.Text)
+		text, harm, err := s.formatIntact(name, req, out.Text)
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", name, err)
 		}
-		text, harm := intact.Keep(req.Path, out.Text, text)
 		if harm != nil {
 			out.Unmet[name] = name + " would " + harm.Describe(req.Path)
 		}
@@ -71,6 +70,34 @@ func (s *Setup) Format(req *api.FormatRequest) (*api.Formatted, error) {
 	}
 	return out, nil
 }
+
+// formatIntact takes back a formatter's harm, and with it all its work unless the
+// next run would leave the rest as it is.
+func (s *Setup) formatIntact(name string, req *api.FormatRequest, text []byte) ([]byte, *intact.Harm, error) {
+	once := func(text []byte) ([]byte, *intact.Harm, error) {
+		formatted, err := s.formatWith(name, req, text)
+		if err != nil {
+			return nil, nil, err
+		}
+		kept, harm := intact.Keep(req.Path, text, formatted, req.KeepImports)
+		return kept, harm, nil
+	}
+	kept, harm, err := once(text)
+	for range settlingRuns {
+		if err != nil || harm == nil || bytes.Equal(kept, text) {
+			return kept, harm, err
+		}
+		var again []byte
+		if again, _, err = once(kept); bytes.Equal(again, kept) {
+			return kept, harm, err
+		}
+		kept = again
+	}
+	return text, harm, err
+}
+
+// settlingRuns allows for changes that can only be told apart once others are made.
+const settlingRuns = 3
 
 func (s *Setup) formattersFor(req *api.FormatRequest) (formatters []string, err error) {
 	choice, err := s.Select(req.Selection)

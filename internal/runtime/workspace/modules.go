@@ -37,7 +37,7 @@ func (w *Workspace) readModules() error {
 			return err
 		}
 		for _, use := range work.Use {
-			dirs = append(dirs, resolve(root, use.Path))
+			dirs = append(dirs, w.Pins.Resolve(absolute(root, use.Path)))
 		}
 		w.pinReplacements(root, work.Replace)
 	case env.GOMOD != "":
@@ -77,7 +77,7 @@ func (w *Workspace) readModules() error {
 func (w *Workspace) pinReplacements(dir string, replacements []*modfile.Replace) {
 	for _, r := range replacements {
 		if r.New.Version == "" {
-			w.pin(filepath.Join(resolve(dir, r.New.Path), "go.mod"))
+			w.pin(filepath.Join(w.Pins.Resolve(absolute(dir, r.New.Path)), "go.mod"))
 		}
 	}
 }
@@ -92,13 +92,18 @@ func readModuleFile[F modfile.File | modfile.WorkFile](path string, parse func(s
 
 // resolve returns the real directory that a module file in dir means by path.
 func resolve(dir, path string) string {
-	if !filepath.IsAbs(path) {
-		path = filepath.Join(dir, path)
-	}
+	path = absolute(dir, path)
 	if resolved, err := filepath.EvalSymlinks(path); err == nil {
 		return resolved
 	}
 	return path
+}
+
+func absolute(dir, path string) string {
+	if filepath.IsAbs(path) {
+		return filepath.Clean(path)
+	}
+	return filepath.Join(dir, path)
 }
 
 // ModuleFiles identifies the contents of go.mod, go.sum and their like.

@@ -13,6 +13,8 @@ import (
 type Pins struct {
 	mu   sync.Mutex
 	pins []pin
+	// targets has where each of some paths led, links resolved.
+	targets map[string]string
 }
 
 type pin struct {
@@ -48,10 +50,29 @@ func (p *Pins) Add(paths ...string) source.Hash {
 	return key.Sum()
 }
 
+// Resolve returns where a path leads, and notes that.
+func (p *Pins) Resolve(path string) string {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	target := resolve(path, ".")
+	if target != path {
+		if p.targets == nil {
+			p.targets = map[string]string{}
+		}
+		p.targets[path] = target
+	}
+	return target
+}
+
 // Changed reports whether anything has changed since it was added.
 func (p *Pins) Changed() bool {
 	p.mu.Lock()
 	defer p.mu.Unlock()
+	for path, target := range p.targets {
+		if resolve(path, ".") != target {
+			return true
+		}
+	}
 	for i, last := range p.pins {
 		now := last.reread()
 		if now.sum != last.sum {

@@ -39,8 +39,9 @@ func (h *Harm) Describe(path string) string {
 func Compare(before, after *outline.File) *Harm { return survey(before).harm(survey(after)) }
 
 // Keep returns as much of after as does no harm to before, and the first harm
-// that it took back, if any. A before with a syntax error cannot be judged.
-func Keep(path string, before, after []byte) ([]byte, *Harm) {
+// that it took back, if any. With keepImports, removing an import is one. A before
+// with a syntax error cannot be judged.
+func Keep(path string, before, after []byte, keepImports bool) ([]byte, *Harm) {
 	if bytes.Equal(before, after) {
 		return after, nil
 	}
@@ -49,23 +50,27 @@ func Keep(path string, before, after []byte) ([]byte, *Harm) {
 		return after, nil
 	}
 	was, formatted := survey(parsed), outline.Parse(path, after)
-	harm := was.harm(survey(formatted))
-	if harm == nil {
+	was.keepImports = keepImports
+	harm := was.formattingHarm(survey(formatted))
+	switch {
+	case harm == nil:
 		return after, nil
+	case formatted.Err != nil:
+		return before, harm
 	}
-	if formatted.Err == nil {
-		after = withImportTail(parsed, formatted)
-	}
-	return divide(parsed, after).mostThat(func(text []byte) bool {
-		return was.harm(survey(outline.Parse(path, text))) == nil
+	old, ideal := was.essence(), survey(formatted).essence()
+	return divide(parsed, withImportTail(parsed, formatted)).mostThat(func(text []byte) bool {
+		trial := survey(outline.Parse(path, text))
+		return was.formattingHarm(trial) == nil && trial.essence().isOf(old, ideal)
 	}), harm
 }
 
 // contents is what a formatter must leave as it is.
 type contents struct {
 	*outline.File
-	comments []item // without build constraints
-	literals []item
+	comments    []item // without build constraints
+	literals    []item
+	keepImports bool
 }
 
 // item is a comment or a literal.
@@ -98,6 +103,13 @@ func (c *contents) harm(after *contents) *Harm {
 		return c.harmTo(lost[0], "change the "+lost[0].subject)
 	}
 	return c.commentHarm(after)
+}
+
+func (c *contents) formattingHarm(after *contents) *Harm {
+	if harm := c.harm(after); harm != nil {
+		return harm
+	}
+	return c.importHarm(after)
 }
 
 // missing returns the items that have no match of their own among others.

@@ -1,6 +1,12 @@
 package intact
 
-import "testing"
+import (
+	"fmt"
+	"go/format"
+	"math/rand/v2"
+	"strings"
+	"testing"
+)
 
 func TestKeep(t *testing.T) {
 	const clause = "package p\n\n"
@@ -38,7 +44,7 @@ func TestKeep(t *testing.T) {
 			before: "import (\n\t_ \"embed\"\n\t\"os\"\n)\n", after: "import (\n\t\"os\"\n)\n", want: "import (\n\t_ \"embed\"\n\t\"os\"\n)\n",
 		},
 	} {
-		got, harm := Keep("a.go", []byte(clause+c.before), []byte(clause+c.after))
+		got, harm := Keep("a.go", []byte(clause+c.before), []byte(clause+c.after), false)
 		does := ""
 		if harm != nil {
 			does = harm.Does
@@ -54,8 +60,30 @@ func TestKeep(t *testing.T) {
 
 func TestKeepLeavesAMisplacedConstraintWithoutEffect(t *testing.T) {
 	const before = "package p\n\n//go:build linux\n\nvar a int\n"
-	got, harm := Keep("a.go", []byte(before), []byte("//go:build linux\n\npackage p\n\nvar a int\n"))
+	got, harm := Keep("a.go", []byte(before), []byte("//go:build linux\n\npackage p\n\nvar a int\n"), false)
 	if string(got) != before || harm == nil {
 		t.Errorf("got %q, %v", got, harm)
+	}
+}
+
+// The marker's quotes are harmed, so each text gets only part of its formatting.
+func TestPartialFormattingKeepsAllCode(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 0))
+	declarations := []string{"var _=f%d()\n", "func f%d(){\n    g()\n}\n", "type T%d=string\n", "func init(){\n  f%d()\n}\n", "// f%d is prose.\nvar  x int\n"}
+	for range 500 {
+		before, marked := "package p\n\n", random.IntN(5)
+		for i := range 5 {
+			if before += strings.Repeat("\n", random.IntN(3)); i == marked {
+				before += "// +kubebuilder:rule=\"self != ''\"\n"
+			}
+			before += fmt.Sprintf(declarations[random.IntN(len(declarations))], i)
+		}
+		after, err := format.Source([]byte(before))
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got, _ := Keep("a.go", []byte(before), after, false); signs(string(got)) != signs(before) {
+			t.Fatalf("%s\nbecame\n%s", before, got)
+		}
 	}
 }

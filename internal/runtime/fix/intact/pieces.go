@@ -37,20 +37,40 @@ func divide(before *outline.File, after []byte) *division {
 	partOf := func(line int) int { return sort.SearchInts(starts, line+1) }
 
 	open, reached := -1, -1 // the piece of moves that is being gathered, and its last part
+	commentGroups, lastGroup, lastPiece := groupsByLine(before), 0, 0
 	for _, h := range d.hunks() {
 		// An insertion belongs to the lines on both sides of it.
 		first, last := partOf(min(h.Start, h.End-1)), partOf(max(h.Start, h.End-1))
+		group := commentGroups[h.Start]
 		switch {
+		case group > 0 && group == lastGroup: // gofmt indents a comment's block of code as a whole
+			d.pieces[lastPiece] = append(d.pieces[lastPiece], h)
+			continue
 		case (last < 1 || first > 1) && signs(d.before[h.Start:h.End]...) == signs(d.after[h.ReplStart:h.ReplEnd]...):
-			d.pieces = append(d.pieces, []source.Hunk{h})
+			lastPiece, d.pieces = len(d.pieces), append(d.pieces, []source.Hunk{h})
 		case first <= reached:
-			d.pieces[open], reached = append(d.pieces[open], h), last
+			lastPiece, d.pieces[open], reached = open, append(d.pieces[open], h), last
 		default:
 			open, reached = len(d.pieces), last
-			d.pieces = append(d.pieces, []source.Hunk{h})
+			lastPiece, d.pieces = open, append(d.pieces, []source.Hunk{h})
 		}
+		lastGroup = group
 	}
 	return d
+}
+
+// groupsByLine gives each line of a file, counted from 0, the number of the
+// unindented group of comments that it lies in, from 1.
+func groupsByLine(f *outline.File) map[int]int {
+	groups := map[int]int{}
+	for i, group := range f.Syntax.Comments {
+		if span := f.Span(group); span.Start == 0 || f.Text[span.Start-1] == '\n' {
+			for line := f.Line(span.Start); line <= f.Line(span.End); line++ {
+				groups[line-1] = i + 1
+			}
+		}
+	}
+	return groups
 }
 
 // hunks returns the differences, line by line where each line keeps its code.

@@ -24,9 +24,19 @@ func (r row) inputsAt(s *site) inputs {
 	return nil
 }
 
-// today is for goheader, which knows this year, and from git that of each file's last change.
-func today(*site) inputs {
-	return func(pkg *workspace.Package) (string, error) { return pkg.Dir + time.Now().Format(time.DateOnly), nil }
+// today is for goheader, which knows this year, and from git that of each file's last
+// change. git has not seen an unsaved one.
+func today(s *site) inputs {
+	asksGit := strings.Contains(strings.ToLower(fmt.Sprint(s.settings().Goheader)), "mod-year")
+	return func(pkg *workspace.Package) (string, error) {
+		state := pkg.Dir + time.Now().Format(time.DateOnly)
+		for _, f := range pkg.Files {
+			if asksGit && !f.Verbatim && workspace.ReadFile(f.Path).Hash != f.Hash {
+				state += " " + f.Path
+			}
+		}
+		return state, nil
+	}
 }
 
 func moduleFiles(s *site) inputs {

@@ -124,12 +124,17 @@ func printfLink(f *driver.CheckedFile) driver.Link {
 	}) || has(f.Root, func(at inspector.Cursor, literal *ast.FuncLit) bool {
 		arguments := printArguments(f.Info.TypeOf(literal).(*types.Signature))
 		target := assignedVariable(f.Info, at)
-		return arguments != nil && target != nil && (target.IsField() || target.Kind() == types.PackageVar || forwardsTwice(f.Info, at, arguments))
+		return arguments != nil && target != nil && (target.IsField() || isReassignment(at.Parent().Node()) || target.Kind() == types.PackageVar || forwardsTwice(f.Info, at, arguments))
 	}) || has(f.Root, func(at inspector.Cursor, decl *ast.FuncDecl) bool {
 		fn := f.Info.Defs[decl.Name].(*types.Func)
 		arguments := printArguments(fn.Signature())
-		return arguments != nil && (forwardsTwice(f.Info, at, arguments) || f.HasFact(fn) && isListedPrinter(fn))
+		return arguments != nil && (forwardsTwice(f.Info, at, arguments) || isListedPrinter(fn))
 	})}
+}
+
+func isReassignment(node ast.Node) bool {
+	assign, ok := node.(*ast.AssignStmt)
+	return ok && (assign.Tok == token.ASSIGN || len(assign.Lhs) > 1)
 }
 
 func isListedPrinter(fn *types.Func) bool {

@@ -1,0 +1,89 @@
+package intact
+
+import (
+	"go/ast"
+	"go/token"
+	"slices"
+	"strings"
+)
+
+// essence is what a text has apart from layout. A line diff may pair lines that only
+// look alike, so a text that has some of a formatter's changes could lack or repeat
+// anything. It counts only if each part of its essence is that of one side.
+type essence struct {
+	imports      []string // sorted
+	code         []string // the other tokens, but for those that formatters add or drop
+	commentWords int
+}
+
+func (c *contents) essence() (e essence) {
+	start := 0
+	for _, decl := range c.Syntax.Decls {
+		if imports, ok := decl.(*ast.GenDecl); ok && imports.Tok == token.IMPORT {
+			start = c.Span(decl).End
+		}
+	}
+	for _, spec := range c.Syntax.Imports {
+		e.imports = append(e.imports, spec.Name.String()+spec.Path.Value)
+	}
+	slices.Sort(e.imports)
+	start = max(start, c.Span(c.Syntax.Name).End)
+	for _, t := range scanCode(c.File).tokens {
+		switch t.kind {
+		case token.LPAREN, token.RPAREN, token.COMMA, token.VAR, token.CONST:
+		case token.IDENT:
+			if t.start >= start {
+				e.code = append(e.code, t.text)
+			}
+		default: // harm compares the strings, and formatters respell numbers
+			if t.start >= start {
+				e.code = append(e.code, t.kind.String())
+			}
+		}
+	}
+	for _, comment := range c.comments {
+		e.commentWords += len(words(comment.Text))
+	}
+	return e
+}
+
+func (e essence) isOf(before, after essence) bool {
+	return (slices.Equal(e.imports, before.imports) || slices.Equal(e.imports, after.imports)) &&
+		(slices.Equal(e.code, before.code) || slices.Equal(e.code, after.code)) &&
+		e.commentWords <= max(before.commentWords, after.commentWords)
+}
+
+// importHarm finds an import that goes although that is not allowed, or that another
+// replaces. goimports does that where it mistakes a package's name.
+func (c *contents) importHarm(after *contents) *Harm {
+	lacking := func(of, in *contents) []*ast.ImportSpec {
+		return slices.DeleteFunc(slices.Clone(of.Syntax.Imports), func(spec *ast.ImportSpec) bool {
+			return slices.ContainsFunc(in.Syntax.Imports, func(other *ast.ImportSpec) bool { return samePath(other, spec) })
+		})
+	}
+	for _, gone := range lacking(c, after) {
+		does := "remove the import"
+		if !c.keepImports {
+			if gone.Name != nil || isStandard(gone) || len(lacking(after, c)) == 0 {
+				continue
+			}
+			does = "put another in place of the import"
+		}
+		return &Harm{Does: does, Line: c.Line(c.Span(gone).Start), Quote: gone.Path.Value}
+	}
+	return nil
+}
+
+func pathOf(spec *ast.ImportSpec) string { return strings.Trim(spec.Path.Value, "\"`") }
+
+func samePath(a, b *ast.ImportSpec) bool { return pathOf(a) == pathOf(b) }
+
+// isStandard reports whether a path has no host and one element, so that it is the
+// package's name, or starts with one of the standard library's directories.
+func isStandard(spec *ast.ImportSpec) bool {
+	first, _, nested := strings.Cut(pathOf(spec), "/")
+	return !nested && !strings.Contains(first, ".") || slices.Contains(standardDirs, first)
+}
+
+var standardDirs = strings.Fields("archive compress container crypto database debug encoding go hash html image index io " +
+	"log math mime net os path regexp runtime sync testing text time unicode")
