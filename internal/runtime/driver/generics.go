@@ -5,12 +5,13 @@ import (
 	"go/types"
 	"slices"
 
+	"github.com/hotlint/hotlint/internal/runtime/store"
 	"github.com/hotlint/hotlint/internal/runtime/workspace"
+	"github.com/hotlint/hotlint/internal/source"
 )
 
-// instantiation says how a file's generic code instantiates the package's own
-// generics. A cycle of those in which a type grows is an error that go/types
-// finds only with all of the bodies.
+// instantiation says how code instantiates the package's own generics. A cycle of
+// those in which a type grows is an error that go/types finds only with all bodies.
 type instantiation int
 
 const (
@@ -19,17 +20,33 @@ const (
 	growsTypes                        // with types that may be built from them
 )
 
-func (u *unit) instantiationOf(s *workspace.Syntax) (most instantiation) {
+// generics is about those of a file's generic declarations that instantiate any.
+type generics struct {
+	most instantiation
+	text source.Hash
+}
+
+func (u *unit) genericsOf(s *workspace.Syntax) (g generics) {
+	text := new(store.Key)
 	for _, decl := range s.AST.Decls {
-		if !u.isGeneric(decl) {
-			continue
+		if most := u.instantiationIn(decl); most != instantiatesNothing {
+			g.most = max(g.most, most)
+			text.AddHash(source.Sum(s.File.Text[s.Token.Offset(decl.Pos()):s.Token.Offset(decl.End())]))
 		}
-		for node := range ast.Preorder(decl) {
-			id, _ := node.(*ast.Ident)
-			if instance, ok := u.info.Instances[id]; ok && u.info.Uses[id] != nil && u.info.Uses[id].Pkg() == u.pkg {
-				for argument := range instance.TypeArgs.Types() {
-					most = max(most, instantiationBy(argument))
-				}
+	}
+	g.text = text.Sum()
+	return g
+}
+
+func (u *unit) instantiationIn(decl ast.Decl) (most instantiation) {
+	if !u.isGeneric(decl) {
+		return instantiatesNothing
+	}
+	for node := range ast.Preorder(decl) {
+		id, _ := node.(*ast.Ident)
+		if instance, ok := u.info.Instances[id]; ok && u.info.Uses[id] != nil && u.info.Uses[id].Pkg() == u.pkg {
+			for argument := range instance.TypeArgs.Types() {
+				most = max(most, instantiationBy(argument))
 			}
 		}
 	}
@@ -66,8 +83,10 @@ func instantiationBy(argument types.Type) instantiation {
 func (a *analysisState) mayHaveInstantiationCycle(records []*record) bool {
 	grows, touched := false, len(a.base.checkErrors) > 0
 	for i, r := range records {
-		grows = grows || r.instantiation == growsTypes
-		touched = touched || a.partial.edited[i] && r.instantiation != instantiatesNothing
+		grows = grows || r.generics.most == growsTypes
+		if a.partial.edited[i] && r.generics.most != instantiatesNothing {
+			touched = touched || r.generics != a.base.surface.records[i].generics || a.changed.Among(a.syntax[i].Identifiers())
+		}
 	}
 	return grows && touched
 }

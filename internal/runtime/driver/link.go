@@ -33,9 +33,12 @@ type CheckedFile struct {
 	Package *workspace.Package
 	Types   *types.Package
 	Info    *types.Info
-	// HasFact reports whether the analyzer has a fact about a function.
-	HasFact func(*types.Func) bool
+	// Fact returns one of the analyzer's facts about a function, or nil.
+	Fact func(*types.Func) analysis.Fact
 }
+
+// HasFact reports whether the analyzer has a fact about a function.
+func (f *CheckedFile) HasFact(fn *types.Func) bool { return f.Fact(fn) != nil }
 
 // recordedLink is a Link without its Names, and with each function's objectKey.
 type recordedLink struct {
@@ -44,25 +47,35 @@ type recordedLink struct {
 }
 
 // addLinks records a file's links for all of the run's analyzers that have any.
-func (u *unit) addLinks(r *record, s *workspace.Syntax, facts map[string][]functionFact) {
+func (u *unit) addLinks(r *record, s *workspace.Syntax) {
 	r.links = make(map[*analysis.Analyzer]recordedLink, len(u.linking))
 	if len(u.linking) == 0 {
 		return
 	}
 	file := CheckedFile{Syntax: s, Root: inspector.New([]*ast.File{s.AST}).Root(), Package: u.node.pkg, Types: u.pkg, Info: u.info}
 	for _, analyzer := range u.linking {
-		file.HasFact = func(fn *types.Func) bool {
-			if fn.Pkg() == u.pkg {
-				return hasFactOf(analyzer, facts[objectKey(fn)])
-			}
-			return slices.ContainsFunc(analyzer.FactTypes, func(example analysis.Fact) bool {
-				return u.importedFact(fn.Pkg(), factKey{fn.Origin(), reflect.TypeOf(example)}) != nil
-			})
-		}
+		file.Fact = func(fn *types.Func) analysis.Fact { return u.factAbout(fn, analyzer) }
 		link := u.Traits(analyzer).Link(&file)
 		r.links[analyzer] = recordedLink{whole: link.Whole, follows: u.ownKeys(link.Follows), holds: u.ownKeys(link.Holds)}
 		r.implied = append(r.implied, link.Names...)
 	}
+}
+
+func (u *unit) factAbout(fn *types.Func, analyzer *analysis.Analyzer) analysis.Fact {
+	if fn.Pkg() == u.pkg {
+		for _, f := range u.functionFacts[objectKey(fn)] {
+			if f.parameter == 0 && isFactOf(analyzer, f.value) {
+				return f.value
+			}
+		}
+		return nil
+	}
+	for _, example := range analyzer.FactTypes {
+		if value := u.importedFact(fn.Pkg(), factKey{fn.Origin(), reflect.TypeOf(example)}); value != nil {
+			return value
+		}
+	}
+	return nil
 }
 
 func (u *unit) ownKeys(functions []*types.Func) (keys []string) {

@@ -28,7 +28,7 @@ type record struct {
 	implied, exported []string
 	dotImports        bool        // it declares names that it need not mention
 	functions         []*function // in order
-	instantiation     instantiation
+	generics          generics
 	// doubtful says that it has an error, or may have one that another error hid.
 	// go/types reports less after its first, so such files are always checked together.
 	doubtful bool
@@ -188,14 +188,14 @@ func (u *unit) findParameterOwners() map[*types.Var]*types.Func {
 }
 
 func (u *unit) newRecord(s *workspace.Syntax) *record {
-	r := &record{shape: s.Outline().Shape, instantiation: u.instantiationOf(s)}
+	r := &record{shape: s.Outline().Shape, generics: u.genericsOf(s)}
 	r.doubtful = len(u.errors) > 0 && (slices.ContainsFunc(u.errors, func(e api.Issue) bool { return e.Path == s.File.Path }) || u.mayHideError(s))
 	r.dotImports = slices.ContainsFunc(s.AST.Imports, func(spec *ast.ImportSpec) bool { return spec.Name.String() == "." })
 	for _, linkname := range linknames(s) {
 		r.implied = append(r.implied, linkname.local)
 	}
 	if u.health == sound {
-		u.addLinks(r, s, u.functionFacts)
+		u.addLinks(r, s)
 	}
 	r.exported = slices.Clone(slices.DeleteFunc(slices.Concat(s.Identifiers(), r.implied), func(name string) bool { return !token.IsExported(name) }))
 	for _, decl := range s.AST.Decls {

@@ -4,6 +4,7 @@ package adapt
 // It may find too much, which costs only speed.
 
 import (
+	"fmt"
 	"go/ast"
 	"go/constant"
 	"go/token"
@@ -111,7 +112,7 @@ func hostportLink(f *driver.CheckedFile) driver.Link {
 
 // printfLink: an interface's method, a field or a variable becomes a wrapper
 // through an assignment, which may be anywhere. And the kind of a wrapper with two
-// callees depends on the order in which theirs become known. That of one which the
+// kinds of callee depends on the order in which theirs become known. That of one which the
 // settings list goes by its body if that is shown, and otherwise by its name.
 func printfLink(f *driver.CheckedFile) driver.Link {
 	release := f.Info.FileVersions[f.AST]
@@ -124,11 +125,11 @@ func printfLink(f *driver.CheckedFile) driver.Link {
 	}) || has(f.Root, func(at inspector.Cursor, literal *ast.FuncLit) bool {
 		arguments := printArguments(f.Info.TypeOf(literal).(*types.Signature))
 		target := assignedVariable(f.Info, at)
-		return arguments != nil && target != nil && (target.IsField() || isReassignment(at.Parent().Node()) || target.Kind() == types.PackageVar || forwardsTwice(f.Info, at, arguments))
+		return arguments != nil && target != nil && (target.IsField() || isReassignment(at.Parent().Node()) || target.Kind() == types.PackageVar || forwardsBothWays(f, at, arguments))
 	}) || has(f.Root, func(at inspector.Cursor, decl *ast.FuncDecl) bool {
 		fn := f.Info.Defs[decl.Name].(*types.Func)
 		arguments := printArguments(fn.Signature())
-		return arguments != nil && (forwardsTwice(f.Info, at, arguments) || isListedPrinter(fn))
+		return arguments != nil && (forwardsBothWays(f, at, arguments) || isListedPrinter(fn))
 	})}
 }
 
@@ -167,17 +168,27 @@ func assignedVariable(info *types.Info, value inspector.Cursor) *types.Var {
 	return v
 }
 
-// forwardsTwice reports whether a function hands its arguments to two callees.
-func forwardsTwice(info *types.Info, function inspector.Cursor, arguments *types.Var) bool {
-	callees := map[types.Object]bool{}
+// forwardsBothWays reports whether a function may hand its arguments both to one like
+// Print and to one like Printf.
+func forwardsBothWays(f *driver.CheckedFile, function inspector.Cursor, arguments *types.Var) bool {
+	var plain, formatted, unknown int
 	for _, call := range each[*ast.CallExpr](function) {
-		if len(call.Args) > 0 && objectOf(info, call.Args[len(call.Args)-1]) == arguments {
-			if callee := typeutil.Callee(info, call); callee != nil && callee.Pkg() != nil {
-				callees[callee] = true
+		if len(call.Args) == 0 || objectOf(f.Info, call.Args[len(call.Args)-1]) != arguments {
+			continue
+		}
+		switch callee := typeutil.Callee(f.Info, call).(type) {
+		case *types.Var:
+			unknown++
+		case *types.Func:
+			listed, fact := isListedPrinter(callee), f.Fact(callee)
+			if listed && strings.HasSuffix(callee.Name(), "f") || !listed && fact != nil && fmt.Sprint(fact) != "printWrapper" {
+				formatted = 1
+			} else if listed || fact != nil {
+				plain = 1
 			}
 		}
 	}
-	return len(callees) > 1
+	return plain+formatted+unknown > 1
 }
 
 // goroutineLink: testinggoroutine and SA2002 follow `go f()` into f, in search of
