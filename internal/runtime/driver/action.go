@@ -78,8 +78,9 @@ func (u *unit) perform(act *action, v *view, analyzer *analysis.Analyzer, traits
 	if err := u.ctx.Err(); err != nil {
 		return err
 	}
-	act.facts = u.seeds(analyzer)
-	u.bindFacts(pass.Pass, act.facts, traits)
+	kept := u.keptFacts(analyzer)
+	act.facts = u.seeds(analyzer, kept)
+	u.bindFacts(pass.Pass, act.facts, kept, traits)
 	value, err := u.supervise(pass, traits)
 	if err != nil {
 		return err

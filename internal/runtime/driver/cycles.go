@@ -150,7 +150,8 @@ func (d *Driver) disturbsOrder(before, now editedGraph, changed workspace.Names)
 		}
 		old, wasInside := before.entries(analyzer, skipsWrappers)
 		fresh, isInside := now.entries(analyzer, skipsWrappers)
-		return wasInside || isInside || !slices.EqualFunc(old, fresh, func(was, is *function) bool {
+		// One that skips wrappers has been given the entries' facts: see keptFacts.
+		return (wasInside || isInside) && !skipsWrappers || !slices.EqualFunc(old, fresh, func(was, is *function) bool {
 			return was.file == is.file && was.text == is.text && slices.Equal(was.uses, is.uses) && !is.affected && !changed.Among(is.uses)
 		})
 	})

@@ -135,8 +135,9 @@ func (u *unit) importedFact(pkg *types.Package, key factKey) analysis.Fact {
 	return value
 }
 
-// bindFacts gives a pass its facts: own, and those of the unit's dependencies.
-func (u *unit) bindFacts(pass *analysis.Pass, own factTable, traits Traits) {
+// bindFacts gives a pass its facts: own, and those of the unit's dependencies. It
+// cannot change those of the kept functions.
+func (u *unit) bindFacts(pass *analysis.Pass, own factTable, kept map[types.Object][]functionFact, traits Traits) {
 	mentionedOnly := traits.MentionedFacts
 	lookup := func(pkg *types.Package, key factKey) analysis.Fact {
 		if pkg == u.pkg {
@@ -167,7 +168,9 @@ func (u *unit) bindFacts(pass *analysis.Pass, own factTable, traits Traits) {
 		if object.Pkg() != u.pkg {
 			panic(fmt.Sprintf("cannot export a fact about %s, which is another package's", object))
 		}
-		own[factKey{object, reflect.TypeOf(value)}] = value
+		if _, final := kept[object]; !final {
+			own[factKey{object, reflect.TypeOf(value)}] = value
+		}
 	}
 	pass.AllPackageFacts = func() (all []analysis.PackageFact) {
 		packages := slices.Clone(u.pkg.Imports())

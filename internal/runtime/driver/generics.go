@@ -31,7 +31,7 @@ func (u *unit) genericsOf(s *workspace.Syntax) (g generics) {
 	for _, decl := range s.AST.Decls {
 		if most := u.instantiationIn(decl); most != instantiatesNothing {
 			g.most = max(g.most, most)
-			text.AddHash(source.Sum(s.File.Text[s.Token.Offset(decl.Pos()):s.Token.Offset(decl.End())]))
+			text.AddHash(textOf(s, decl))
 		}
 	}
 	g.text = text.Sum()

@@ -1,12 +1,14 @@
 package driver
 
 import (
+	"go/ast"
 	"go/types"
 	"slices"
 
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/hotlint/hotlint/internal/runtime/workspace"
+	"github.com/hotlint/hotlint/internal/source"
 )
 
 // Some analyzers do not descend through a wrapper, such as a generic function's
@@ -68,4 +70,32 @@ func (g editedGraph) firstReached(analyzer *analysis.Analyzer) map[*function]int
 		visit(fn, root)
 	}
 	return reached
+}
+
+// keptFacts returns the functions of the edited files whose facts may depend on such
+// an analyzer's order, with the facts that they had. Those hold unless disturbsOrder
+// says otherwise, and the analyzer could not find them again without the other bodies.
+func (u *unit) keptFacts(analyzer *analysis.Analyzer) map[types.Object][]functionFact {
+	if u.whole || !u.Traits(analyzer).SkipsWrappers {
+		return nil
+	}
+	entries, _ := u.before().entries(analyzer, true)
+	if len(entries) == 0 {
+		return nil
+	}
+	byText := map[source.Hash]*function{}
+	for _, fn := range entries {
+		byText[fn.text] = fn
+	}
+	kept := map[types.Object][]functionFact{}
+	for _, s := range u.views[File].reported {
+		for _, decl := range s.AST.Decls {
+			if decl, ok := decl.(*ast.FuncDecl); ok {
+				if fn := byText[textOf(s, decl)]; fn != nil {
+					kept[u.info.Defs[decl.Name]] = fn.facts
+				}
+			}
+		}
+	}
+	return kept
 }

@@ -237,7 +237,7 @@ func (u *unit) newFunctions(s *workspace.Syntax, code ast.Node, names ...*ast.Id
 	if _, shared.initialiser = code.(*ast.ValueSpec); shared.initialiser && len(shared.uses) == 0 {
 		return nil
 	}
-	shared.file, shared.text = s.File.Path, source.Sum(s.File.Text[s.Token.Offset(code.Pos()):s.Token.Offset(code.End())])
+	shared.file, shared.text = s.File.Path, textOf(s, code)
 	for _, name := range names {
 		object, fn := u.info.Defs[name], new(shared)
 		fn.key, fn.generic = objectKey(object), isGenericFunction(object)
@@ -250,6 +250,10 @@ func (u *unit) newFunctions(s *workspace.Syntax, code ast.Node, names ...*ast.Id
 		functions = append(functions, fn)
 	}
 	return functions
+}
+
+func textOf(s *workspace.Syntax, code ast.Node) source.Hash {
+	return source.Sum(s.File.Text[s.Token.Offset(code.Pos()):s.Token.Offset(code.End())])
 }
 
 // references returns a function that has only its uses, values and affected.
@@ -284,12 +288,19 @@ func (u *unit) references(code ast.Node) (fn function) {
 }
 
 // seeds returns the facts that the base has for the functions whose bodies the
-// unit leaves out.
-func (u *unit) seeds(analyzer *analysis.Analyzer) factTable {
+// unit leaves out, and for those that keep theirs.
+func (u *unit) seeds(analyzer *analysis.Analyzer, kept map[types.Object][]functionFact) factTable {
 	if len(analyzer.FactTypes) == 0 {
 		return nil
 	}
 	table := factTable{}
+	for fn, facts := range kept {
+		for _, f := range facts {
+			if isFactOf(analyzer, f.value) {
+				table[factKey{fn, reflect.TypeOf(f.value)}] = f.value
+			}
+		}
+	}
 	for _, f := range u.stubFacts() {
 		if isFactOf(analyzer, f.value) {
 			table[factKey{f.object, reflect.TypeOf(f.value)}] = f.value

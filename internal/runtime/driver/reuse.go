@@ -90,7 +90,7 @@ func (a *analysisState) moreEdited(linters []task) []bool {
 		return a.allFiles()
 	}
 	records := a.records()
-	before, now := newEditedGraph(a.base.surface.records, u.edited), newEditedGraph(records, u.edited)
+	before, now := u.before(), newEditedGraph(records, u.edited)
 	if now.hasInitialisationCycle() {
 		return a.allFiles()
 	}

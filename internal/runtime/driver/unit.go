@@ -73,6 +73,7 @@ type unit struct {
 	// misled says that there is an error in an outline.
 	misled          bool
 	mentioned       func() map[types.Object]bool
+	before          func() editedGraph // the base's
 	stubFacts       func() []fact
 	parameterOwners func() map[*types.Var]*types.Func
 
@@ -87,6 +88,7 @@ type unit struct {
 func (a *analysisState) newUnit(edited []bool) *unit {
 	u := &unit{analysisState: a, edited: edited, whole: !slices.Contains(edited, false), actions: map[actionKey]*action{}}
 	u.mentioned, u.stubFacts = sync.OnceValue(u.importedObjects), sync.OnceValue(u.findStubFacts)
+	u.before = sync.OnceValue(func() editedGraph { return newEditedGraph(a.base.surface.records, edited) })
 	u.parameterOwners = sync.OnceValue(u.findParameterOwners)
 	a.trees.RLock()
 	defer a.trees.RUnlock()

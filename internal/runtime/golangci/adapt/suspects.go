@@ -2,12 +2,12 @@ package adapt
 
 import (
 	"go/ast"
-	"go/token"
 	"go/types"
 	"slices"
 	"strings"
 
 	"golang.org/x/tools/go/analysis"
+	"golang.org/x/tools/go/ast/edge"
 	"golang.org/x/tools/go/ast/inspector"
 	"honnef.co/go/tools/analysis/facts/nilness"
 
@@ -18,7 +18,7 @@ import (
 // hold a nil. When that result is compared with nil, SA4023 reads the suspect's
 // body, and those of its callees.
 
-type isSuspect struct{}
+type isSuspect struct{ Results []int } // the indexes of such results
 
 func (*isSuspect) AFact() {}
 
@@ -33,8 +33,9 @@ func findSuspects(pass *driver.Pass) (any, error) {
 	for _, s := range pass.Edited {
 		for _, decl := range s.AST.Decls {
 			if decl, ok := decl.(*ast.FuncDecl); ok && decl.Body != nil {
-				if fn := pass.TypesInfo.Defs[decl.Name].(*types.Func); hasSuspectResult(pass.Pass, fn) {
-					pass.ExportObjectFact(fn, new(isSuspect))
+				fn := pass.TypesInfo.Defs[decl.Name].(*types.Func)
+				if results := suspectResults(pass.Pass, fn); len(results) > 0 {
+					pass.ExportObjectFact(fn, &isSuspect{results})
 				}
 			}
 		}
@@ -42,17 +43,17 @@ func findSuspects(pass *driver.Pass) (any, error) {
 	return nil, nil
 }
 
-func hasSuspectResult(pass *analysis.Pass, fn *types.Func) bool {
+func suspectResults(pass *analysis.Pass, fn *types.Func) (indexes []int) {
 	results := fn.Signature().Results()
 	for i := range results.Len() {
 		if types.IsInterface(results.At(i).Type()) {
 			n := pass.ResultOf[nilness.Analysis].(*nilness.Result).Nilness(fn, i)
 			if n.Outer == nilness.NeverNil && (n.Inner == nilness.MaybeNil || n.Inner == nilness.AlwaysNil) {
-				return true
+				indexes = append(indexes, i)
 			}
 		}
 	}
-	return false
+	return indexes
 }
 
 // suspectLink finds a declaration that may compare the result of one of the
@@ -60,42 +61,58 @@ func hasSuspectResult(pass *analysis.Pass, fn *types.Func) bool {
 func suspectLink(f *driver.CheckedFile) driver.Link {
 	return driver.Link{Whole: !strings.HasSuffix(f.File.Path, "_test.go") && has(f.Root, func(at inspector.Cursor, id *ast.Ident) bool {
 		fn, ok := f.Info.Uses[id].(*types.Func)
-		return ok && fn.Pkg() == f.Types && f.HasFact(fn) && mayReachComparison(f.Info, at, map[types.Object]bool{})
+		if !ok || fn.Pkg() != f.Types {
+			return false
+		}
+		suspect, ok := f.Fact(fn).(*isSuspect)
+		return ok && (&flow{f.Info, suspect.Results, map[types.Object]bool{}}).mayReachComparison(at)
 	})}
 }
 
-// mayReachComparison follows a value, or the result of calling it, up through the
-// expressions around it and through local variables. It has been through those seen.
-func mayReachComparison(info *types.Info, value inspector.Cursor, seen map[types.Object]bool) bool {
-	var targets []ast.Expr
-	switch parent := value.Parent().Node().(type) {
-	case *ast.BinaryExpr:
-		return parent.Op == token.EQL || parent.Op == token.NEQ
-	case *ast.SwitchStmt:
+// flow follows a suspect, and its results, through one declaration.
+type flow struct {
+	info    *types.Info
+	results []int
+	seen    map[types.Object]bool // the variables that hold either
+}
+
+func (f *flow) mayReachComparison(value inspector.Cursor) bool {
+	parent := value.Parent()
+	switch kind, i := value.ParentEdge(); kind {
+	case edge.BinaryExpr_X, edge.BinaryExpr_Y, edge.SwitchStmt_Tag, edge.CaseClause_List:
 		return true
-	case *ast.CallExpr:
-		if parent.Fun == value.Node() || info.Types[parent.Fun].IsType() {
-			return mayReachComparison(info, value.Parent(), seen)
+	case edge.CallExpr_Fun, edge.ParenExpr_X, edge.SelectorExpr_Sel, edge.IndexExpr_X, edge.IndexListExpr_X:
+		return f.mayReachComparison(parent)
+	case edge.CallExpr_Args:
+		return f.info.Types[parent.Node().(*ast.CallExpr).Fun].IsType() && f.mayReachComparison(parent)
+	case edge.AssignStmt_Rhs:
+		assign := parent.Node().(*ast.AssignStmt)
+		return f.throughVariables(parent, len(assign.Lhs) > len(assign.Rhs), i, assign.Lhs)
+	case edge.ValueSpec_Values:
+		spec := parent.Node().(*ast.ValueSpec)
+		var names []ast.Expr
+		for _, name := range spec.Names {
+			names = append(names, name)
 		}
-	case *ast.ParenExpr, *ast.SelectorExpr, *ast.IndexExpr, *ast.IndexListExpr:
-		return mayReachComparison(info, value.Parent(), seen)
-	case *ast.AssignStmt:
-		if !slices.ContainsFunc(parent.Lhs, func(target ast.Expr) bool { return target == value.Node() }) {
-			targets = parent.Lhs
-		}
-	case *ast.ValueSpec:
-		for _, name := range parent.Names {
-			targets = append(targets, name)
-		}
+		return f.throughVariables(parent, len(names) > len(spec.Values), i, names)
 	}
-	return slices.ContainsFunc(targets, func(target ast.Expr) bool {
-		holder := objectOf(info, target)
-		if holder == nil || seen[holder] {
+	return false
+}
+
+// throughVariables follows an assignment of all of a call's results, or else of one value.
+func (f *flow) throughVariables(assignment inspector.Cursor, allResults bool, value int, targets []ast.Expr) bool {
+	indexes := []int{value}
+	if allResults {
+		indexes = f.results
+	}
+	return slices.ContainsFunc(indexes, func(i int) bool {
+		holder := objectOf(f.info, targets[min(i, len(targets)-1)]) // a variable may come to hold another function
+		if holder == nil || f.seen[holder] {
 			return false
 		}
-		seen[holder] = true
-		return has(enclosingDeclaration(value), func(at inspector.Cursor, id *ast.Ident) bool {
-			return info.Uses[id] == holder && mayReachComparison(info, at, seen)
+		f.seen[holder] = true
+		return has(enclosingDeclaration(assignment), func(at inspector.Cursor, id *ast.Ident) bool {
+			return f.info.Uses[id] == holder && f.mayReachComparison(at)
 		})
 	})
 }
