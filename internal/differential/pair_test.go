@@ -2,6 +2,7 @@ package differential
 
 import (
 	"encoding/json"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -78,6 +79,9 @@ func (p *pair) check(t *testing.T, environ []string, stdin string, args ...strin
 	}
 	if err := json.Unmarshal([]byte(out.Stdout), &report); err != nil {
 		t.Fatalf("hotlint check: %v\n%s%s", err, out.Stdout, out.Stderr)
+	}
+	if strings.Contains(out.Stdout, "warm and whole analyses") {
+		t.Fatalf("hotlint check %v: %s", args, strings.NewReplacer(`\n`, "\n", `\t`, "\t").Replace(fmt.Sprintf("%s", report.Skipped)))
 	}
 	entries := report.Skipped
 	for _, file := range report.Files {

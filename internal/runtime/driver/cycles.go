@@ -27,6 +27,24 @@ func graphOf(records []*record) callGraph {
 	return g
 }
 
+// edges says where an analyzer may go from a function.
+type edges func(*function) []string
+
+func allUses(fn *function) []string { return fn.uses }
+
+func (d *Driver) edgesOf(analyzer *analysis.Analyzer) edges {
+	onlyCalls := d.Traits(analyzer).SkipsWrappers
+	return func(fn *function) []string {
+		switch {
+		case slices.Contains(fn.leafFor, analyzer):
+			return nil
+		case onlyCalls:
+			return fn.calls
+		}
+		return fn.uses
+	}
+}
+
 // descent is what a walk down from some functions comes upon.
 type descent struct {
 	// cycles are the sets of two or more functions that all lead to each other, and
@@ -37,9 +55,8 @@ type descent struct {
 	leads map[*function]bool
 }
 
-// descend walks the graph as an analyzer would, or along all edges if that is nil.
-// This is Tarjan's search for strongly connected components.
-func (g callGraph) descend(roots []*function, analyzer *analysis.Analyzer, matters func(*function) bool, targets ...*function) descent {
+// descend is Tarjan's search for strongly connected components.
+func (g callGraph) descend(roots []*function, from edges, matters func(*function) bool, targets ...*function) descent {
 	const finished = int(^uint(0) >> 1)
 	d := descent{leads: map[*function]bool{}}
 	for _, fn := range targets {
@@ -51,8 +68,8 @@ func (g callGraph) descend(roots []*function, analyzer *analysis.Analyzer, matte
 	visit = func(fn *function) {
 		place := len(stack)
 		stack, lowest[fn] = append(stack, fn), place
-		for i := 0; i < len(fn.uses) && !slices.Contains(fn.leafFor, analyzer); i++ {
-			if callee := g[fn.uses[i]]; callee != nil {
+		for _, key := range from(fn) {
+			if callee := g[key]; callee != nil {
 				if _, seen := lowest[callee]; !seen {
 					visit(callee)
 				}
@@ -118,20 +135,20 @@ func newEditedGraph(records []*record, edited []bool) editedGraph {
 // hasInitialisationCycle reports whether the edited files lead to a variable or a
 // constant that refers to itself: an error which only all bodies together reveal.
 func (g editedGraph) hasInitialisationCycle() bool {
-	return len(g.graph.descend(g.edited, nil, func(fn *function) bool { return fn.initialiser }).cycles) > 0
+	return len(g.graph.descend(g.edited, allUses, func(fn *function) bool { return fn.initialiser }).cycles) > 0
 }
 
 // entries returns the edited functions that lead an analyzer to where its order
-// matters, and whether one of them lies there.
-func (g editedGraph) entries(analyzer *analysis.Analyzer, skipsWrappers bool) (entries []*function, inside bool) {
-	var callers, callees []*function
-	if skipsWrappers {
-		callers, callees = g.undecided(analyzer)
+// matters, and whether one of them is part of a cycle.
+func (g editedGraph) entries(driver *Driver, analyzer *analysis.Analyzer) (entries []*function, inside bool) {
+	from := driver.edgesOf(analyzer)
+	var undecided []*function
+	if driver.Traits(analyzer).SkipsWrappers {
+		undecided = g.undecided(analyzer, from)
 	}
-	d := g.graph.descend(g.edited, analyzer, func(fn *function) bool { return hasFactOf(analyzer, fn.facts) }, slices.Concat(callers, callees)...)
+	d := g.graph.descend(g.edited, from, func(fn *function) bool { return hasFactOf(analyzer, fn.facts) }, undecided...)
 	entries = slices.DeleteFunc(slices.Clone(g.edited), func(fn *function) bool { return !d.leads[fn] })
-	isEdited := func(fn *function) bool { return g.isEdited[fn] }
-	return entries, d.hasOnCycle(isEdited) || slices.ContainsFunc(callers, isEdited)
+	return entries, d.hasOnCycle(func(fn *function) bool { return g.isEdited[fn] })
 }
 
 // disturbsOrder reports whether an edit may have changed facts that depend on an
@@ -140,16 +157,16 @@ func (g editedGraph) entries(analyzer *analysis.Analyzer, skipsWrappers bool) (e
 func (d *Driver) disturbsOrder(before, now editedGraph, changed workspace.Names) bool {
 	hasFacts := func(fn *function) bool { return len(fn.facts) > 0 }
 	suspects := descent{cycles: slices.Concat(
-		before.graph.descend(before.edited, nil, hasFacts).cycles,
-		now.graph.descend(now.edited, nil, hasFacts).cycles,
+		before.graph.descend(before.edited, allUses, hasFacts).cycles,
+		now.graph.descend(now.edited, allUses, hasFacts).cycles,
 	)}
 	return slices.ContainsFunc(d.recordedAnalyzers, func(analyzer *analysis.Analyzer) bool {
 		skipsWrappers := d.Traits(analyzer).SkipsWrappers
 		if !skipsWrappers && !suspects.hasOnCycle(func(fn *function) bool { return hasFactOf(analyzer, fn.facts) }) {
 			return false // as for most edits, which so cost no more walks
 		}
-		old, wasInside := before.entries(analyzer, skipsWrappers)
-		fresh, isInside := now.entries(analyzer, skipsWrappers)
+		old, wasInside := before.entries(d, analyzer)
+		fresh, isInside := now.entries(d, analyzer)
 		// One that skips wrappers has been given the entries' facts: see keptFacts.
 		return (wasInside || isInside) && !skipsWrappers || !slices.EqualFunc(old, fresh, func(was, is *function) bool {
 			return was.file == is.file && was.text == is.text && slices.Equal(was.uses, is.uses) && !is.affected && !changed.Among(is.uses)

@@ -85,8 +85,8 @@ type Traits struct {
 	// never descends into others, in its search for facts.
 	Leaf func(types.Object) bool
 	// SkipsWrappers says that the analyzer looks up the facts of a function that is
-	// called through a wrapper, and does not descend into it. It must report nothing,
-	// keep facts on functions only, and take its result from its facts.
+	// called through a wrapper, and does not descend into it, nor into a function
+	// literal. It must report nothing, keep facts on functions only, and take its result from its facts.
 	SkipsWrappers bool
 	// Run, unless nil, takes the place of the analyzer's own.
 	Run func(*Pass) (any, error)

@@ -29,30 +29,30 @@ func (u *unit) comesLater(object types.Object) bool {
 
 // undecided returns the callers through a wrapper of which the graph cannot tell
 // whether the analyzer has their callee's facts in time, and those callees.
-func (g editedGraph) undecided(analyzer *analysis.Analyzer) (callers, callees []*function) {
+func (g editedGraph) undecided(analyzer *analysis.Analyzer, from edges) (found []*function) {
 	var reached map[*function]int
 	for _, caller := range g.all {
-		for i := 0; i < len(caller.uses) && !slices.Contains(caller.leafFor, analyzer); i++ {
-			callee := g.graph[caller.uses[i]]
+		for _, key := range from(caller) {
+			callee := g.graph[key]
 			if callee == nil || callee == caller || !callee.generic && !slices.Contains(caller.values, callee.key) || !hasFactOf(analyzer, callee.facts) {
 				continue
 			}
 			if reached == nil {
-				reached = g.firstReached(analyzer)
+				reached = g.firstReached(from)
 			}
 			at := g.place[callee]
 			inTime := at < reached[caller]
 			tooLate := callee.generic && at > g.place[caller] && (!g.isEdited[caller] || g.isEdited[callee] || at >= g.later)
 			if !inTime && !tooLate {
-				callers, callees = append(callers, caller), append(callees, callee)
+				found = append(found, caller, callee)
 			}
 		}
 	}
-	return callers, callees
+	return found
 }
 
 // firstReached gives each function the place of the first that may lead the analyzer to it.
-func (g editedGraph) firstReached(analyzer *analysis.Analyzer) map[*function]int {
+func (g editedGraph) firstReached(from edges) map[*function]int {
 	reached := make(map[*function]int, len(g.all))
 	var visit func(fn *function, root int)
 	visit = func(fn *function, root int) {
@@ -60,8 +60,8 @@ func (g editedGraph) firstReached(analyzer *analysis.Analyzer) map[*function]int
 			return
 		}
 		reached[fn] = root
-		for i := 0; i < len(fn.uses) && !slices.Contains(fn.leafFor, analyzer); i++ {
-			if callee := g.graph[fn.uses[i]]; callee != nil && !callee.generic {
+		for _, key := range from(fn) {
+			if callee := g.graph[key]; callee != nil && !callee.generic {
 				visit(callee, root)
 			}
 		}
@@ -79,7 +79,7 @@ func (u *unit) keptFacts(analyzer *analysis.Analyzer) map[types.Object][]functio
 	if u.whole || !u.Traits(analyzer).SkipsWrappers {
 		return nil
 	}
-	entries, _ := u.before().entries(analyzer, true)
+	entries, _ := u.before().entries(u.Driver, analyzer)
 	if len(entries) == 0 {
 		return nil
 	}

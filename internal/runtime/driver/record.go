@@ -5,7 +5,6 @@ import (
 	"go/constant"
 	"go/token"
 	"go/types"
-	"maps"
 	"reflect"
 	"slices"
 	"strconv"
@@ -13,6 +12,7 @@ import (
 	"sync"
 
 	"golang.org/x/tools/go/analysis"
+	"golang.org/x/tools/go/types/typeutil"
 
 	"github.com/hotlint/hotlint/internal/runtime/api"
 	"github.com/hotlint/hotlint/internal/runtime/workspace"
@@ -44,10 +44,11 @@ type function struct {
 	// affected says that it mentions something that had changed when it was recorded.
 	affected bool
 	// uses are the keys of the package's functions, variables and constants that it
-	// refers to, sorted. values are those of the methods that it takes as values.
-	uses, values []string
-	leafFor      []*analysis.Analyzer // see Traits.Leaf
-	facts        []functionFact
+	// refers to, sorted. calls are those that it may call statically, outside function
+	// literals, and values those of the methods that it takes as values.
+	uses, calls, values []string
+	leafFor             []*analysis.Analyzer // see Traits.Leaf
+	facts               []functionFact
 }
 
 // functionFact is about a function or about one of its parameters.
@@ -256,14 +257,29 @@ func textOf(s *workspace.Syntax, code ast.Node) source.Hash {
 	return source.Sum(s.File.Text[s.Token.Offset(code.Pos()):s.Token.Offset(code.End())])
 }
 
-// references returns a function that has only its uses, values and affected.
+// references returns a function that has only its uses, calls, values and affected.
 func (u *unit) references(code ast.Node) (fn function) {
-	used := map[string]bool{}
-	var called ast.Expr // of the last call, which the walk comes to next
+	var (
+		outside    []string  // the functions that it names outside literals
+		indirect   bool      // it calls something that may turn out to be any of those
+		called     ast.Expr  // of the last call, which the walk comes to next
+		literalEnd token.Pos // of the last outermost literal
+	)
 	for node := range ast.Preorder(code) {
 		switch node := node.(type) {
+		case *ast.FuncLit:
+			literalEnd = max(literalEnd, node.End())
 		case *ast.CallExpr:
-			called = ast.Unparen(node.Fun)
+			if called = ast.Unparen(node.Fun); node.Pos() >= literalEnd {
+				if callee := typeutil.StaticCallee(u.info, node); callee != nil && callee.Pkg() == u.pkg {
+					fn.calls = append(fn.calls, objectKey(callee))
+				}
+				indirect = indirect || u.mayBecomeStatic(node)
+			}
+		case *ast.RangeStmt:
+			if t := u.info.TypeOf(node.X); t != nil && !indirect {
+				_, indirect = t.Underlying().(*types.Signature)
+			}
 		case *ast.SelectorExpr:
 			if selection := u.info.Selections[node]; selection != nil && selection.Obj().Pkg() == u.pkg &&
 				(selection.Kind() == types.MethodExpr || selection.Kind() == types.MethodVal && node != called) {
@@ -274,17 +290,35 @@ func (u *unit) references(code ast.Node) (fn function) {
 			switch object := u.info.Uses[node].(type) {
 			case *types.Func:
 				if object.Pkg() == u.pkg {
-					used[objectKey(object)] = true
+					if fn.uses = append(fn.uses, objectKey(object)); node.Pos() >= literalEnd {
+						outside = append(outside, objectKey(object))
+					}
 				}
 			case *types.Var, *types.Const:
 				if object.Parent() == u.pkg.Scope() {
-					used[object.Name()] = true
+					fn.uses = append(fn.uses, object.Name())
 				}
 			}
 		}
 	}
-	fn.uses = slices.Sorted(maps.Keys(used))
+	if indirect {
+		fn.calls = outside
+	}
+	fn.uses, fn.calls = sortedSet(fn.uses), sortedSet(fn.calls)
 	return fn
+}
+
+func sortedSet(keys []string) []string {
+	slices.Sort(keys)
+	return slices.Clone(slices.Compact(keys))
+}
+
+// mayBecomeStatic reports whether a call is of a local variable or of a conversion,
+// in which SSA can find a function.
+func (u *unit) mayBecomeStatic(call *ast.CallExpr) bool {
+	v, isVariable := typeutil.Callee(u.info, call).(*types.Var)
+	_, converted := ast.Unparen(call.Fun).(*ast.CallExpr)
+	return converted || isVariable && !v.IsField() && v.Kind() != types.PackageVar
 }
 
 // seeds returns the facts that the base has for the functions whose bodies the
