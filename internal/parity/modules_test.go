@@ -1,6 +1,7 @@
 package parity
 
 import (
+	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -79,6 +80,10 @@ func TestEveryLinter(t *testing.T) {
 func TestDealt(t *testing.T) {
 	testenv.NeedFull(t)
 	dir := testenv.Dealt(t)
+	// godot crashes on one and musttag fails on the other, which ends a run of golangci-lint.
+	for _, fatal := range []string{"staticcheck/staticcheck/sa9009", "vet/go/analysis/passes/unmarshal"} {
+		testenv.Check(t, os.RemoveAll(filepath.Join(dir, fatal)))
+	}
 	testenv.WriteFile(t, filepath.Join(dir, ".golangci.yml"), everyLinter+everyCheck)
 	compareModule(t, dir, testenv.Env(t))
 }

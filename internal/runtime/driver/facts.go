@@ -165,10 +165,8 @@ func (u *unit) bindFacts(pass *analysis.Pass, own factTable, kept map[types.Obje
 	pass.ImportPackageFact = func(pkg *types.Package, target analysis.Fact) bool { return fill(pkg, nil, target) }
 	pass.ExportPackageFact = func(value analysis.Fact) { own[factKey{nil, reflect.TypeOf(value)}] = value }
 	pass.ExportObjectFact = func(object types.Object, value analysis.Fact) {
-		if object.Pkg() != u.pkg {
-			panic(fmt.Sprintf("cannot export a fact about %s, which is another package's", object))
-		}
-		if _, final := kept[object]; !final {
+		// SA5012 has one about another package's parameter when it looks into a wrapper.
+		if _, final := kept[object]; !final && object.Pkg() == u.pkg {
 			own[factKey{object, reflect.TypeOf(value)}] = value
 		}
 	}

@@ -64,6 +64,9 @@ func (s *session) prepare(f *api.Finding, fix api.Fix) (c *candidate, refusal st
 	if fix.Flaw != "" {
 		return nil, fix.Flaw
 	}
+	if len(fix.Premises) > 0 && !s.req.Unsafe && slices.Contains(slices.Collect(maps.Values(s.links)), f.Path) {
+		return nil, "a link shares the file with another package, where its names may mean something else; use --unsafe"
+	}
 	c = &candidate{finding: f, fix: fix, parts: make(map[string]imports.Adapted), key: key{path: f.Path}}
 	byFile := edit.ByFile(fix.Edits)
 	if c.formats() {

@@ -148,7 +148,8 @@ func (s *session) format(ctx context.Context, d *draft) bool {
 	if was, is := declaredNames(before), declaredNames(after); !slices.Equal(was, is) {
 		d.redeclares, d.renamed = true, slices.DeleteFunc(without(was, is), doc.IsPredeclared)
 	}
-	d.recodes = d.recodes || len(before.Imports) != len(after.Imports) || !slices.Equal(identifiers(before), identifiers(after))
+	d.recodes = d.recodes || len(before.Imports) != len(after.Imports) || !slices.Equal(identifiers(before), identifiers(after)) ||
+		bytes.Count(d.text, []byte("(")) != bytes.Count(formatted.Text, []byte("(")) // vet does not look into parentheses
 	d.text, d.unmet = formatted.Text, formatted.Unmet
 	return true
 }

@@ -2,7 +2,6 @@ package grade
 
 import (
 	"bytes"
-	"go/ast"
 	"slices"
 	"strconv"
 	"strings"
@@ -48,30 +47,7 @@ func (s *site) startsLine(offset int) bool {
 
 // namesResults admits a return that lists its function's results, unless a local
 // name hides one. That is a compile error, which the fix would turn into a bug.
-func (s *site) namesResults() bool {
-	e := s.edits[0]
-	results := strings.Fields(strings.ReplaceAll(e.Text, ",", " "))
-	around := s.file.Around(e)
-	function := slices.IndexFunc(around, func(n ast.Node) bool {
-		_, literal := n.(*ast.FuncLit)
-		return literal || n == around[len(around)-1]
-	})
-	if function < 1 {
-		return false
-	}
-	hidden := false
-	ast.Inspect(around[function-1], func(n ast.Node) bool {
-		switch n := n.(type) {
-		case *ast.Ident:
-			hidden = hidden || n.Obj != nil && n.Obj.Pos() == n.Pos() && n.Name != "_" && slices.Contains(results, n.Name)
-		case *ast.BlockStmt, *ast.IfStmt, *ast.ForStmt, *ast.RangeStmt, *ast.SwitchStmt, *ast.TypeSwitchStmt,
-			*ast.CaseClause, *ast.CommClause, *ast.FuncLit:
-			return slices.Contains(around, n)
-		}
-		return n != nil && s.file.Span(n).Start < e.Start
-	})
-	return !hidden
-}
+func (s *site) namesResults() bool { return !s.file.HidesResult(s.edits[0]) }
 
 // escapes admits the alternative that spells a character as an escape.
 func (s *site) escapes() bool { return strings.HasPrefix(s.fix.Message, "replace") }

@@ -85,11 +85,11 @@ var table = []row{
 		"The same pieces, and nothing sees the deeper stack"),
 
 	proved("perfsprint", "bool-format hex-format integer-format", "No shift in the value", "`fmt` prints these types the same way"),
-	proved("perfsprint", "string-format", "A literal format with no `%` but its verb", "`fmt` copies a string unchanged"),
+	proved("perfsprint", "string-format", "A literal format with text and no `%` but its verb, or a literal alone", "`fmt` copies a string unchanged"),
 	proved("perfsprint", "error-format", "`errors.New` for a literal without `%`", "`fmt.Errorf` returns the same type and text"),
 
 	proved("staticcheck", "QF1001", "The forms that do not simplify, where `<` and its kin compare integers or strings", "De Morgan's laws hold without NaN"),
-	proved("staticcheck", "QF1002", "A variable or a field as the tag", "The same comparisons in the same order"),
+	proved("staticcheck", "QF1002", "A variable or a field as the tag, and no case twice", "The same comparisons in the same order"),
 	proved("staticcheck", "QF1004 S1004", "All", "The new function is defined as the old call"),
 	proved("staticcheck", "QF1008", "The first of the embedded fields in a row, outside `unsafe.Offsetof`", "The selector takes the same path"),
 	proved("staticcheck", "QF1011 ST1023", "No `_`, no shift, no defined boolean type and no other package's alias", "The same type is inferred"),
@@ -100,7 +100,7 @@ var table = []row{
 	proved("staticcheck", "S1012 S1024", "A `time.Time` that takes no call to get", "The clock is read at the same point"),
 	proved("staticcheck", "S1028", "A literal format without `%w`", "`fmt.Errorf` returns the same type and text"),
 	proved("staticcheck", "S1035", "No call in the key", "The method makes the key canonical itself"),
-	proved("staticcheck", "S1039", "For `Sprintf`, a value without `%`", "`fmt` copies a literal without verbs unchanged"),
+	proved("staticcheck", "S1039", "A value without a verb, and for `Sprintf` without `%`", "`fmt` copies a literal without verbs unchanged"),
 	proved("staticcheck", "ST1013", "In a file that imports `net/http`", "The constant has the literal's value"),
 	safe((*site).escapes, "staticcheck", "ST1018", "The escape, outside raw strings", "The string keeps its value"),
 

@@ -40,6 +40,16 @@ func TestKeep(t *testing.T) {
 			before: "const a = 1\nconst b = iota\n", after: "const (\n\ta = 1\n\tb = iota\n)\n", want: "const a = 1\nconst b = iota\n",
 		},
 		{
+			name: "hidden result", does: "change the return under a hidden result",
+			before: "func f() (n int) {\n\tif n := 1; n > 0 {\n\t\treturn\n\t}\n\treturn 0\n}\n",
+			after:  "func f() (n int) {\n\tif n := 1; n > 0 {\n\t\treturn n\n\t}\n\treturn 0\n}\n",
+			want:   "func f() (n int) {\n\tif n := 1; n > 0 {\n\t\treturn\n\t}\n\treturn 0\n}\n",
+		},
+		{
+			name: "own len", does: "change the call",
+			before: "var len, a = f, s[:len(s)]\n", after: "var len, a = f, s[:]\n", want: "var len, a = f, s[:len(s)]\n",
+		},
+		{
 			name: "blank import", does: "change the import",
 			before: "import (\n\t_ \"embed\"\n\t\"os\"\n)\n", after: "import (\n\t\"os\"\n)\n", want: "import (\n\t_ \"embed\"\n\t\"os\"\n)\n",
 		},

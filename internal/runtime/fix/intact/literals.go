@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/hotlint/hotlint/internal/runtime/api"
 	"github.com/hotlint/hotlint/internal/runtime/fix/outline"
 )
 
@@ -28,6 +29,14 @@ func literals(f *outline.File) []item {
 				add(n.Path, "import", path)
 			}
 			return false
+		case *ast.ReturnStmt: // naming the results would turn a compile error into a bug
+			if span := f.Span(n); len(n.Results) == 0 && f.HidesResult(api.Edit{Start: span.Start, End: span.End}) {
+				items = append(items, item{outline.Comment{Span: span, Text: "return"}, "", "return under a hidden result"})
+			}
+		case *ast.CallExpr: // simplifying knows len only by its name
+			if id, ok := n.Fun.(*ast.Ident); ok && id.Name == "len" && id.Obj != nil {
+				items = append(items, item{outline.Comment{Span: f.Span(n), Text: id.Name}, "", "call"})
+			}
 		case *ast.GenDecl:
 			items = append(items, counters(f, n)...)
 		case *ast.TypeSpec:

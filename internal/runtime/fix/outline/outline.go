@@ -100,16 +100,8 @@ func (f *File) inBody(e api.Edit) bool {
 }
 
 func isVariadic(n ast.Node) bool {
-	var signature *ast.FuncType
-	switch n := n.(type) {
-	case *ast.FuncDecl:
-		signature = n.Type
-	case *ast.FuncLit:
-		signature = n.Type
-	default:
-		return false
-	}
-	return slices.ContainsFunc(signature.Params.List, func(parameter *ast.Field) bool {
+	signature := signatureOf(n)
+	return signature != nil && slices.ContainsFunc(signature.Params.List, func(parameter *ast.Field) bool {
 		_, variadic := parameter.Type.(*ast.Ellipsis)
 		return variadic
 	})

@@ -2,12 +2,16 @@ package adapt
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 	"time"
 
+	"github.com/hotlint/hotlint/internal/runtime/stamp"
 	"github.com/hotlint/hotlint/internal/runtime/workspace"
+	"github.com/hotlint/hotlint/internal/source"
 )
 
 // inputs is as driver.Linter.Inputs.
@@ -36,6 +40,26 @@ func today(s *site) inputs {
 			}
 		}
 		return state, nil
+	}
+}
+
+// otherFiles is for unparam, which parses every Go file in the package's directory.
+func otherFiles(*site) inputs {
+	var sums stamp.Cache[source.Hash]
+	return func(pkg *workspace.Package) (string, error) {
+		own := map[string]bool{}
+		for _, f := range slices.Concat(pkg.Files, pkg.Ignored) {
+			own[filepath.Base(f.Path)] = true
+		}
+		var state strings.Builder
+		entries, _ := os.ReadDir(pkg.Dir) // that of unsaved text need not exist
+		for _, entry := range entries {
+			if name := entry.Name(); filepath.Ext(name) == ".go" && !own[name] {
+				sum, _ := sums.Get(filepath.Join(pkg.Dir, name), func(path string) (source.Hash, error) { return workspace.ReadFile(path).Hash, nil })
+				fmt.Fprintf(&state, "%q %x ", name, sum)
+			}
+		}
+		return state.String(), nil
 	}
 }
 

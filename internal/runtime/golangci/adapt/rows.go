@@ -127,7 +127,7 @@ var rows = map[string]row{
 	"thelper":          {read: "github.com/kulti/thelper@v0.7.1"},
 	"tparallel":        {read: "github.com/moricho/tparallel@v0.3.2"},
 	"unconvert":        {read: "github.com/golangci/unconvert@v0.0.0-20250410112200-a129a6e6413e", scope: driver.File},
-	"unparam":          {read: "mvdan.cc/unparam@v0.0.0-20261102141913-394cd0a56cd5", disk: true, runner: unparamRunner},
+	"unparam":          {read: "mvdan.cc/unparam@v0.0.0-20261102141913-394cd0a56cd5", disk: true, runner: unparamRunner, inputs: otherFiles},
 	"unqueryvet":       {read: "github.com/MirrexOne/unqueryvet@v1.5.4"},
 	"unused":           {read: staticcheck, scope: driver.Carried, runner: unusedRunner},
 	"usestdlibvars":    {read: "github.com/sashamelentyev/usestdlibvars@v1.29.0", scope: driver.File},

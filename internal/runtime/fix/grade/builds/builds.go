@@ -9,6 +9,7 @@ package builds
 import (
 	"bytes"
 	"go/build"
+	"go/doc"
 	"io"
 	"os"
 	"path/filepath"
@@ -30,7 +31,10 @@ type Index struct {
 // Regrade returns the findings of a file of pkg, with each safe fix made unsafe if
 // one of its premises may differ by build. It does not modify its argument.
 func (x *Index) Regrade(pkg *workspace.Package, findings []api.Finding) []api.Finding {
-	q := &query{index: x, known: map[declaration]bool{}}
+	if len(findings) == 0 {
+		return findings
+	}
+	q := &query{index: x, path: findings[0].Path, known: map[declaration]bool{}}
 	differs := func(p api.Premise) bool { return q.differs(pkg, p) }
 	copied := false
 	for i := range findings {
@@ -55,6 +59,7 @@ type declaration struct {
 
 type query struct {
 	index *Index
+	path  string // of the findings' file
 	known map[declaration]bool
 }
 
@@ -118,6 +123,10 @@ func (q *query) follow(d declaration) (next []declaration, differs bool) {
 	}
 	for _, f := range d.pkg.Files {
 		file := q.index.of(f)
+		// Where such a name is missing, it means a promoted member or a built-in.
+		if hides := d.name[0] == '.' || doc.IsPredeclared(d.name); hides && file.mentions[d.name] != nil && f.Path != q.path && constrained(f) {
+			return nil, true
+		}
 		for _, m := range file.mentions[d.name] {
 			next = append(next, file.resolve(d.pkg, m)...)
 		}

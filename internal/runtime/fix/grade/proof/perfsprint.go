@@ -2,6 +2,7 @@ package proof
 
 import (
 	"go/ast"
+	"regexp"
 	"strings"
 )
 
@@ -23,13 +24,21 @@ func formatsValue(s *site) bool {
 	return !shifts(value) && s.restsOn(value)
 }
 
+var (
+	bareVerb = regexp.MustCompile(`^%(?:\[1\])?[sv]$`)
+	// forgottenVerb is in a text that was meant as a format, and vet would say so.
+	forgottenVerb = regexp.MustCompile(`%[-+#\d.]*[a-zA-Z]`)
+)
+
 func formatsString(s *site) bool {
 	call := reported[*ast.CallExpr](s)
 	if call == nil {
 		return false
 	}
-	if s.callee(call) != "fmt.Sprint" {
+	bare := s.callee(call) == "fmt.Sprint"
+	if !bare {
 		format, ok := stringLiteral(call.Args[0])
+		bare = len(call.Args) > 1 && bareVerb.MatchString(format)
 		if ok && len(call.Args) == 1 && strings.Contains(format, "%%") {
 			return s.flawed("it would turn the one percent sign that %% stands for into two")
 		}
@@ -37,7 +46,11 @@ func formatsString(s *site) bool {
 			return false
 		}
 	}
-	// A call's result is fixed when it returns.
 	value := call.Args[len(call.Args)-1]
+	// The call makes a copy, which matters for a string that lies on a buffer.
+	if text, ok := stringLiteral(value); bare && (!ok || forgottenVerb.MatchString(text)) {
+		return false
+	}
+	// A call's result is fixed when it returns.
 	return (s.callee(value) != "" || s.keepsOrder(call, value)) && s.restsOn(value) && (!s.constant(value) || s.restsOnPrinter(call))
 }

@@ -13,6 +13,7 @@ import (
 	"go/scanner"
 	"go/token"
 	"go/types"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -53,7 +54,7 @@ func Reviewer(linter string) func(*driver.Pass, *api.Issue) {
 			if s.fix.Flaw = cmp.Or(s.regrouping(), s.lostSpread()); s.fix.Flaw != "" {
 				continue
 			}
-			if admits != nil && s.info != nil && !s.postponed() && admits(s) && s.meansBuiltins() && !s.unfounded {
+			if admits != nil && s.info != nil && !s.postponed() && !s.discarded() && admits(s) && s.meansBuiltins() && !s.unfounded {
 				s.fix.Grade, s.fix.Premises = api.Safe, s.premises
 			}
 		}
@@ -112,6 +113,20 @@ func (s *site) postponed() bool {
 			return stmt.Call.Pos() == pos
 		}
 		return false
+	})
+}
+
+// pure matches the functions that rules rewrite, and that are called only for their results.
+var pure = regexp.MustCompile(`^(?:fmt\.Sprint|fmt\.Errorf|errors\.|strings\.|bytes\.|\(time\.Time\))`)
+
+// discarded reports whether the fix rewrites a statement that drops such a result.
+// Other linters may not see that slip in the new form.
+func (s *site) discarded() bool {
+	return slices.ContainsFunc(s.fix.Edits, func(e api.Edit) bool {
+		pos := s.file.Token.Pos(e.Start)
+		x := s.indexAt(pos)
+		stmt, ok := x.statement(x.starting[pos]).(*ast.ExprStmt)
+		return ok && pure.MatchString(s.callee(stmt.X))
 	})
 }
 

@@ -62,12 +62,21 @@ func tagsSwitch(s *site) bool {
 		return false
 	}
 	var first ast.Expr
+	compared := map[string]bool{}
 	for _, clause := range stmt.Body.List {
 		for _, cond := range clause.(*ast.CaseClause).List {
 			if first == nil {
 				first = cond
 			}
 			s.restsOn(cond)
+			for n := range ast.Preorder(cond) {
+				if binary, ok := n.(*ast.BinaryExpr); ok && binary.Op == token.EQL {
+					if compared[s.text(binary.Y)] { // a slip that vet reports only in this form
+						return false
+					}
+					compared[s.text(binary.Y)] = true
+				}
+			}
 		}
 	}
 	for {
@@ -207,7 +216,7 @@ func copiesLiteral(s *site) bool {
 		return false
 	}
 	text, ok := stringLiteral(call.Args[0])
-	return ok && (s.callee(call) == "fmt.Sprint" || !strings.Contains(text, "%")) && s.restsOnPrinter(call)
+	return ok && (s.callee(call) == "fmt.Sprint" && !forgottenVerb.MatchString(text) || !strings.Contains(text, "%")) && s.restsOnPrinter(call)
 }
 
 func dropsCanonicalKey(s *site) bool {
