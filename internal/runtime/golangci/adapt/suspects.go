@@ -80,7 +80,7 @@ func (f *flow) mayReachComparison(value inspector.Cursor) bool {
 	parent := value.Parent()
 	switch kind, i := value.ParentEdge(); kind {
 	case edge.BinaryExpr_X, edge.BinaryExpr_Y, edge.SwitchStmt_Tag, edge.CaseClause_List:
-		return true
+		return types.IsInterface(f.info.TypeOf(value.Node().(ast.Expr)))
 	case edge.CallExpr_Fun, edge.ParenExpr_X, edge.SelectorExpr_Sel, edge.IndexExpr_X, edge.IndexListExpr_X:
 		return f.mayReachComparison(parent)
 	case edge.CallExpr_Args:
