@@ -168,3 +168,30 @@ func TestCorrectionReachesASubscriber(t *testing.T) {
 	}
 	u.awaitStatus(", 1 correction\n")
 }
+
+// editTrigger checks the package before and after an edit that the planted analyzer needs to see.
+func (u *user) editTrigger() testenv.Output {
+	u.write("listener.go", u.listener())
+	u.write("ring.go", trigger(false))
+	u.run("check")
+	u.write("ring.go", trigger(true))
+	return u.run("check")
+}
+
+func TestShortcutNeverReachesTheDisk(t *testing.T) {
+	u := newUnluckyUser(t).with("HOTLINT_DAEMON=1")
+	if out := u.editTrigger(); strings.Contains(out.Stdout, planted) {
+		t.Fatalf("no shortcut was taken:\n%s", out.Stdout)
+	}
+	u.run("stop")
+	if out := u.run("check"); !strings.Contains(out.Stdout, planted) {
+		t.Errorf("a new worker says:\n%s", out.Stdout)
+	}
+}
+
+func TestVerifyFailsOnADifference(t *testing.T) {
+	out := newUnluckyUser(t).with("HOTLINT_DAEMON=1", "HOTLINT_VERIFY=1").editTrigger()
+	if text := out.Stdout + out.Stderr; out.Status != 2 || !strings.Contains(text, "differ in ineffassign") || !strings.Contains(text, planted) {
+		t.Errorf("exit status %d:\n%s", out.Status, text)
+	}
+}

@@ -137,6 +137,7 @@ func (s *Server) updated(ctx context.Context, uri string) {
 // look identifies what reading a path's diagnostics would give, an error included.
 func (sc *scope) look(ctx context.Context, path string, budget time.Duration) source.Hash {
 	req := sc.tree(path)
+	req.Query.Poll = true
 	req.Query.Budget = budget
 	result, err := sc.service.Inspect(ctx, req, nil)
 	if err != nil {

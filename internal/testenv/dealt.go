@@ -119,7 +119,7 @@ func deal(tb testing.TB, dir, name, text string, newPath func(string) string) {
 		done = end
 	}
 	for hand, body := range bodies {
-		imports := ""
+		var imports strings.Builder
 		for _, spec := range file.Imports {
 			imported, _ := strconv.Unquote(spec.Path.Value)
 			given, used := "", path.Base(strings.TrimSuffix(imported, "/v2"))
@@ -127,10 +127,10 @@ func deal(tb testing.TB, dir, name, text string, newPath func(string) string) {
 				given, used = spec.Name.Name+" ", spec.Name.Name
 			}
 			if slices.Contains(qualifiers[hand], used) || used == "." || used == "_" && (hand == 0 || strings.Contains(body, "//go:")) {
-				imports += "\nimport " + given + strconv.Quote(newPath(imported))
+				fmt.Fprintf(&imports, "\nimport %s%q", given, newPath(imported))
 			}
 		}
-		WriteFile(tb, filepath.Join(dir, string(rune('a'+hand))+name), header+"\n"+imports+cmp.Or(body, "\n")+"\n\nfunc _() {}\n")
+		WriteFile(tb, filepath.Join(dir, string(rune('a'+hand))+name), header+"\n"+imports.String()+cmp.Or(body, "\n")+"\n\nfunc _() {}\n")
 	}
 }
 

@@ -78,6 +78,8 @@ type Query struct {
 	Named []string
 	// IgnoreNew sets aside the config's issues.new* keys.
 	IgnoreNew bool
+	// Poll says that the request comes by itself, and again. It does not end a pause.
+	Poll bool
 	// Budget, unless zero, is how long to wait. What is not done by then is
 	// skipped as pending, and the work goes on for the next call.
 	Budget time.Duration

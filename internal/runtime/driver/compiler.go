@@ -99,7 +99,7 @@ func (u *unit) checkWithoutTests() {
 		for node := range ast.Preorder(s.AST) {
 			switch node := node.(type) {
 			case *ast.SelectorExpr:
-				if selection := u.info.Selections[node]; selection != nil && testOnly(node.Sel) {
+				if selection := u.info.Selections[node]; selection != nil && testOnly(node.Sel) && !u.hidesPromoted(selection) {
 					u.addError(node.Sel.Pos(), fmt.Sprintf("%s undefined (type %s has no field or method %s)",
 						types.ExprString(node), types.TypeString(selection.Recv(), types.RelativeTo(u.pkg)), node.Sel.Name), sound)
 				}
@@ -110,6 +110,21 @@ func (u *unit) checkWithoutTests() {
 			}
 		}
 	}
+}
+
+// hidesPromoted reports whether a selection would find an embedded field's member if
+// its own were not there.
+func (u *unit) hidesPromoted(selection *types.Selection) bool {
+	method, ok := selection.Obj().(*types.Func)
+	if !ok {
+		return false
+	}
+	receiver := method.Signature().Recv().Type()
+	if pointer, ok := types.Unalias(receiver).(*types.Pointer); ok {
+		receiver = pointer.Elem()
+	}
+	promoted, _, _ := types.LookupFieldOrMethod(receiver.Underlying(), true, u.pkg, method.Name())
+	return promoted != nil && !u.declaredInTest(promoted)
 }
 
 func (u *unit) declaredInTest(object types.Object) bool {

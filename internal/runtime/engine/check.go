@@ -92,7 +92,11 @@ func (c *check) runWithinBudget(ctx context.Context) error {
 }
 
 func (c *check) run(ctx context.Context) error {
-	defer c.net.giveWay()()
+	if c.job.Query.Poll {
+		defer c.net.schedule()
+	} else {
+		defer c.net.giveWay()()
+	}
 	defer c.collector.busy()()
 	job := c.job
 	linters := c.adapted(c.withVet(c.choice.Run), job.Quarantine)

@@ -19,7 +19,7 @@ type net struct {
 
 	mu       sync.Mutex // guards requests and stop
 	requests int        // those under way
-	stop     func()     // ends the present pause
+	stop     func()     // ends the present pause; nil if there is none
 
 	// working is held by the work of one pause, which may linger in an analyzer.
 	working sync.Mutex
@@ -29,7 +29,7 @@ type net struct {
 const waitingCorrections = 256
 
 func newNet(backlog *driver.Backlog, collector *collector) *net {
-	return &net{backlog: backlog, collector: collector, corrections: make(chan *api.Correction, waitingCorrections), stop: func() {}}
+	return &net{backlog: backlog, collector: collector, corrections: make(chan *api.Correction, waitingCorrections)}
 }
 
 // giveWay ends the net's work for a request, without waiting. It returns the
@@ -38,17 +38,33 @@ func (n *net) giveWay() (done func()) {
 	n.mu.Lock()
 	defer n.mu.Unlock()
 	n.requests++
-	n.stop()
+	if n.stop != nil {
+		n.stop()
+		n.stop = nil
+	}
 	return func() {
 		n.mu.Lock()
-		defer n.mu.Unlock()
-		if n.requests--; n.requests > 0 || n.backlog.Empty() {
-			return
-		}
-		pause, cancel := context.WithCancel(context.Background())
-		timer := time.AfterFunc(api.LongPause, func() { n.work(pause) })
-		n.stop = func() { timer.Stop(); cancel() }
+		n.requests--
+		n.mu.Unlock()
+		n.schedule()
 	}
+}
+
+// schedule starts a pause, if there is none and there is work for one.
+func (n *net) schedule() {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	if n.requests > 0 || n.stop != nil || n.backlog.Empty() {
+		return
+	}
+	pause, cancel := context.WithCancel(context.Background())
+	timer := time.AfterFunc(api.LongPause, func() {
+		n.work(pause)
+		if pause.Err() == nil {
+			n.giveWay()() // this pause is over, and a poll may have left work for another
+		}
+	})
+	n.stop = func() { timer.Stop(); cancel() }
 }
 
 func (n *net) work(pause context.Context) {

@@ -15,9 +15,7 @@ import (
 
 // TestModules fixes real modules with every linter on. Run it with -v for the counts.
 func TestModules(t *testing.T) {
-	if os.Getenv("HOTLINT_FULL") != "1" {
-		t.Skip("takes many minutes; set HOTLINT_FULL=1")
-	}
+	testenv.NeedFull(t)
 	for _, module := range []struct {
 		path string
 		// unguarded is how many safe fixes applied when a rule's grade held for all

@@ -97,3 +97,13 @@ func TestPartialFormattingKeepsAllCode(t *testing.T) {
 		}
 	}
 }
+
+func TestKeepImports(t *testing.T) {
+	const before, after = "package p\n\nimport \"os\"\n\nvar a=1\n", "package p\n\nvar a = 1\n"
+	if got, harm := Keep("a.go", []byte(before), []byte(after), false); string(got) != after || harm != nil {
+		t.Errorf("an unused import may go, but got %q and %v", got, harm)
+	}
+	if got, harm := Keep("a.go", []byte(before), []byte(after), true); !strings.Contains(string(got), `"os"`) || harm == nil {
+		t.Errorf("the import is to stay, but got %q and %v", got, harm)
+	}
+}

@@ -33,13 +33,13 @@ func (r row) inputsAt(s *site) inputs {
 func today(s *site) inputs {
 	asksGit := strings.Contains(strings.ToLower(fmt.Sprint(s.settings().Goheader)), "mod-year")
 	return func(pkg *workspace.Package) (string, error) {
-		state := pkg.Dir + time.Now().Format(time.DateOnly)
+		state := []string{pkg.Dir, time.Now().Format(time.DateOnly)}
 		for _, f := range pkg.Files {
 			if asksGit && !f.Verbatim && workspace.ReadFile(f.Path).Hash != f.Hash {
-				state += " " + f.Path
+				state = append(state, f.Path)
 			}
 		}
-		return state, nil
+		return strings.Join(state, " "), nil
 	}
 }
 

@@ -169,12 +169,16 @@ func assignedVariable(info *types.Info, value inspector.Cursor) *types.Var {
 }
 
 // forwardsBothWays reports whether a function may hand its arguments both to one like
-// Print and to one like Printf.
+// Print and to one like Printf, or forgets to spread them, which is reported for each
+// kind that the callee passes through.
 func forwardsBothWays(f *driver.CheckedFile, function inspector.Cursor, arguments *types.Var) bool {
 	var plain, formatted, unknown int
 	for _, call := range each[*ast.CallExpr](function) {
 		if len(call.Args) == 0 || objectOf(f.Info, call.Args[len(call.Args)-1]) != arguments {
 			continue
+		}
+		if signature, ok := f.Info.TypeOf(call.Fun).(*types.Signature); ok && !call.Ellipsis.IsValid() && signature.Variadic() {
+			return true
 		}
 		switch callee := typeutil.Callee(f.Info, call).(type) {
 		case *types.Var:

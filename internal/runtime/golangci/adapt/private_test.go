@@ -12,6 +12,8 @@ import (
 	"github.com/golangci/golangci-lint/v2/pkg/goanalysis"
 	"github.com/golangci/golangci-lint/v2/pkg/golinters/errcheck"
 	"github.com/golangci/golangci-lint/v2/pkg/lint/linter"
+	"github.com/mgechev/revive/lint"
+	"github.com/mgechev/revive/rule"
 	"honnef.co/go/tools/unused"
 )
 
@@ -62,6 +64,25 @@ func TestUsageBuilderIsUnuseds(t *testing.T) {
 	for object, id := range builder.objects {
 		if stock := builder.nodes[id].obj; stock.Name != usageName(object) || stock.Kind != usageKind(object) {
 			t.Errorf("unused says %s %s, and we say %s %s", stock.Kind, stock.Name, usageKind(object), usageName(object))
+		}
+	}
+}
+
+func TestReviveNamesAreWhereItKeepsThem(t *testing.T) {
+	revive := lint.New(func(string) ([]byte, error) { return []byte("package p\n\nfunc f() {}\n"), nil }, 0)
+	run := func() {
+		failures, err := revive.Lint([][]string{{"a.go"}}, []lint.Rule{new(rule.ConfusingNamingRule)}, lint.Config{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		for failure := range failures {
+			t.Error(failure.Failure)
+		}
+	}
+	for range 2 {
+		forgetPackages()
+		if run(); len(reviveNames) != 1 {
+			t.Fatalf("revive knows %d packages after one run", len(reviveNames))
 		}
 	}
 }

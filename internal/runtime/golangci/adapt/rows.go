@@ -197,6 +197,7 @@ var staticcheckRows = map[string]row{
 	"SA4016": {scope: driver.Declarations},
 	"SA4023": {scope: driver.Declarations, requires: suspectsAnalyzer},
 	"SA4029": {scope: driver.File, link: sortAliasLink},
+	"SA5008": {scope: driver.Declarations},
 	"ST1000": {scope: driver.Declarations},
 	"ST1005": {scope: driver.Declarations, link: errorTextLink},
 }

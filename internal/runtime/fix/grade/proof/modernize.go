@@ -43,7 +43,7 @@ func choosesSameOperand(s *site) bool {
 	if stmt.Else == nil && !s.foldsFirstValue(target, operands) {
 		return false
 	}
-	return assign.Tok == token.ASSIGN && isPath(target) && s.basic(target, totallyOrdered) && s.callFree(operands...) &&
+	return assign.Tok == token.ASSIGN && s.text(comparison.X) != s.text(comparison.Y) && isPath(target) && s.basic(target, totallyOrdered) && s.callFree(operands...) &&
 		!slices.ContainsFunc(operands, func(e ast.Expr) bool { return !types.Identical(s.info.TypeOf(e), s.info.TypeOf(target)) }) &&
 		s.restsOn(target, comparison)
 }

@@ -71,7 +71,7 @@ func tagsSwitch(s *site) bool {
 			s.restsOn(cond)
 			for n := range ast.Preorder(cond) {
 				if binary, ok := n.(*ast.BinaryExpr); ok && binary.Op == token.EQL {
-					if compared[s.text(binary.Y)] { // a slip that vet reports only in this form
+					if compared[s.text(binary.Y)] || s.text(binary.X) == s.text(binary.Y) || is[*types.Signature](s.info.TypeOf(binary.X)) { // slips that are reported only in this form
 						return false
 					}
 					compared[s.text(binary.Y)] = true
