@@ -81,7 +81,7 @@ func (p *pair) check(t *testing.T, environ []string, stdin string, args ...strin
 		t.Fatalf("hotlint check: %v\n%s%s", err, out.Stdout, out.Stderr)
 	}
 	if strings.Contains(out.Stdout, "warm and whole analyses") {
-		t.Fatalf("hotlint check %v: %s", args, strings.NewReplacer(`\n`, "\n", `\t`, "\t").Replace(fmt.Sprintf("%s", report.Skipped)))
+		t.Errorf("hotlint check %.60v: %s", args, strings.NewReplacer(`\n`, "\n", `\t`, "\t").Replace(fmt.Sprintf("%s", report.Skipped)))
 	}
 	entries := report.Skipped
 	for _, file := range report.Files {

@@ -1,6 +1,7 @@
 package driver
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -135,7 +136,7 @@ func (d *Difference) compareIssues(linter string, warm, whole []api.Issue, varie
 	for sign, side := range map[int][]api.Issue{+1: warm, -1: whole} {
 		for _, issue := range side {
 			if varies == nil || !varies(issue) {
-				content := fmt.Sprintf("%v", issue)
+				content := contentOf(issue)
 				surplus[content], issues[content] = surplus[content]+sign, issue
 			}
 		}
@@ -153,4 +154,15 @@ func (d *Difference) compareIssues(linter string, warm, whole []api.Issue, varie
 		}
 		d.add(analyzer, fmt.Sprintf("%s:%d:%d: only %s: %q (%s)", issue.Path, issue.Line, issue.Column, side, issue.Text, analyzer))
 	}
+}
+
+// contentOf leaves out the order of a fix's edits, which some linters take from a map.
+func contentOf(issue api.Issue) string {
+	issue.Fixes = slices.Clone(issue.Fixes)
+	for i, fix := range issue.Fixes {
+		issue.Fixes[i].Edits = slices.SortedStableFunc(slices.Values(fix.Edits), func(a, b api.Edit) int {
+			return cmp.Or(cmp.Compare(a.Path, b.Path), cmp.Compare(a.Start, b.Start))
+		})
+	}
+	return fmt.Sprintf("%v", issue)
 }

@@ -33,7 +33,7 @@ type CheckedFile struct {
 	Package *workspace.Package
 	Types   *types.Package
 	Info    *types.Info
-	// Fact returns one of the analyzer's facts about a function, or nil.
+	// Fact returns one of the analyzer's facts about a function or its parameters, or nil.
 	Fact func(*types.Func) analysis.Fact
 }
 
@@ -64,15 +64,21 @@ func (u *unit) addLinks(r *record, s *workspace.Syntax) {
 func (u *unit) factAbout(fn *types.Func, analyzer *analysis.Analyzer) analysis.Fact {
 	if fn.Pkg() == u.pkg {
 		for _, f := range u.functionFacts[objectKey(fn)] {
-			if f.parameter == 0 && isFactOf(analyzer, f.value) {
+			if isFactOf(analyzer, f.value) {
 				return f.value
 			}
 		}
 		return nil
 	}
+	objects := []types.Object{fn.Origin()}
+	for parameter := range fn.Origin().Signature().Params().Variables() {
+		objects = append(objects, parameter)
+	}
 	for _, example := range analyzer.FactTypes {
-		if value := u.importedFact(fn.Pkg(), factKey{fn.Origin(), reflect.TypeOf(example)}); value != nil {
-			return value
+		for _, object := range objects {
+			if value := u.importedFact(fn.Pkg(), factKey{object, reflect.TypeOf(example)}); value != nil {
+				return value
+			}
 		}
 	}
 	return nil

@@ -315,6 +315,11 @@ func (r *run) setKeys(n *node) {
 	for _, f := range slices.Concat(pkg.Ignored, pkg.Other) {
 		k.Add(baseName(f)).AddHash(f.Hash)
 	}
+	for _, f := range pkg.Ignored {
+		if !f.Verbatim { // analyzers read these from disk
+			k.AddHash(workspace.ReadFile(f.Path).Hash)
+		}
+	}
 	for _, embed := range pkg.Embeds {
 		k.Add(embed.Pattern).Add(embed.Files...)
 	}

@@ -258,3 +258,12 @@ func sortAliasLink(f *driver.CheckedFile) driver.Link {
 		return ok && isFrom(named.Obj(), "sort")
 	})}
 }
+
+// sharedParametersLink: SA5012 keeps facts on parameters, and instances with equal
+// signatures all have those of the one that was built first.
+func sharedParametersLink(f *driver.CheckedFile) driver.Link {
+	return driver.Link{Whole: has(f.Root, func(_ inspector.Cursor, id *ast.Ident) bool {
+		fn, ok := f.Info.Uses[id].(*types.Func)
+		return ok && (fn.Origin() != fn || fn.Signature().TypeParams().Len() > 0) && f.HasFact(fn)
+	})}
+}

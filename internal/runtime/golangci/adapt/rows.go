@@ -82,7 +82,7 @@ var rows = map[string]row{
 	"iotamixing":        {read: "github.com/AdminBenni/iota-mixing@v1.0.0", scope: driver.Text},
 	"ireturn":           {read: "github.com/butuzov/ireturn@v0.4.1", scope: driver.File},
 	"lll":               {read: golangciLint, scope: driver.Text, disk: true},
-	"loggercheck":       {read: "github.com/timonwong/loggercheck@v0.13.1", scope: driver.File, runner: oneAtATime},
+	"loggercheck":       {read: "github.com/timonwong/loggercheck@v0.13.1", scope: driver.Declarations, runner: oneAtATime},
 	"maintidx":          {read: "github.com/yagipy/maintidx@v1.0.0", scope: driver.Text},
 	"makezero":          {read: "github.com/ashanbrown/makezero/v2@v2.2.1", scope: driver.File},
 	"mirror":            {read: "github.com/butuzov/mirror@v1.3.3", scope: driver.File},
@@ -198,6 +198,7 @@ var staticcheckRows = map[string]row{
 	"SA4023": {scope: driver.Declarations, requires: suspectsAnalyzer},
 	"SA4029": {scope: driver.File, link: sortAliasLink},
 	"SA5008": {scope: driver.Declarations},
+	"SA5012": {scope: driver.Declarations, link: sharedParametersLink},
 	"ST1000": {scope: driver.Declarations},
 	"ST1005": {scope: driver.Declarations, link: errorTextLink},
 }
