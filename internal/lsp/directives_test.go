@@ -2,6 +2,8 @@ package lsp
 
 import (
 	"testing"
+
+	"github.com/hotlint/hotlint/internal/testenv"
 )
 
 // Two linters open other packages' files in search of directives.
@@ -40,4 +42,17 @@ func Fetch() *http.Response { return nil }
 	e.eventually("a.go")
 	e.replace("k/k.go", "//exhaustruct:ignore\n", "")
 	e.eventually("a.go", "7:exhaustruct_v5")
+}
+
+// vet reads the files that the build leaves out from disk.
+func TestExcludedFileUnsavedThenSaved(t *testing.T) {
+	const mended = "//go:build plan9\n\npackage shop\n"
+	e := startEditor(t, module(t, "[govet]", "-- a.go --\npackage shop\n-- w.go --\n"+mended+"\n//go:debug panicnil=1\n"), nil)
+	e.openText("w.go", mended)
+	e.open("a.go")
+	e.expect("a.go")
+	e.write("w.go", mended)
+	if out := testenv.Run(t, e.dir, e.environ, "", "check"); out.Status != 0 {
+		t.Errorf("after the save:\n%s", out.Stdout)
+	}
 }
