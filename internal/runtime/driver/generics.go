@@ -3,7 +3,6 @@ package driver
 import (
 	"go/ast"
 	"go/types"
-	"slices"
 
 	"github.com/hotlint/hotlint/internal/runtime/store"
 	"github.com/hotlint/hotlint/internal/runtime/workspace"
@@ -53,15 +52,17 @@ func (u *unit) instantiationIn(decl ast.Decl) (most instantiation) {
 	return most
 }
 
+// isGeneric also looks for a generic type in a body.
 func (u *unit) isGeneric(decl ast.Decl) bool {
-	if decl, ok := decl.(*ast.FuncDecl); ok {
-		return isGenericFunction(u.info.Defs[decl.Name])
+	if fn, ok := decl.(*ast.FuncDecl); ok && isGenericFunction(u.info.Defs[fn.Name]) {
+		return true
 	}
-	declaration, ok := decl.(*ast.GenDecl)
-	return ok && slices.ContainsFunc(declaration.Specs, func(spec ast.Spec) bool {
-		typeSpec, ok := spec.(*ast.TypeSpec)
-		return ok && typeSpec.TypeParams != nil
-	})
+	for node := range ast.Preorder(decl) {
+		if spec, ok := node.(*ast.TypeSpec); ok && spec.TypeParams != nil {
+			return true
+		}
+	}
+	return false
 }
 
 func instantiationBy(argument types.Type) instantiation {

@@ -97,9 +97,17 @@ func (a *analysisState) fix(suggested analysis.SuggestedFix) (api.Fix, bool) {
 
 var quotedPosition = regexp.MustCompile("[^\\s`\"(]+\\.go:[0-9]+-?")
 
+var instanceOfFunction = regexp.MustCompile(`\w\[[^\]]*func\(\w+[ ,]`)
+
+// spellsInstance reports whether an issue has a function type as a type argument.
+// go/types names its parameters as the first body does that has such an instance.
+func spellsInstance(issue api.Issue) bool {
+	return strings.Contains(issue.Text, "func(") && instanceOfFunction.MatchString(issue.Text)
+}
+
 // spansFiles reports whether an issue says anything about another file.
 func spansFiles(issue api.Issue) bool {
-	return strings.Contains(issue.Text, ".go:") || strings.Contains(issue.Text, "(declared at line ") ||
+	return strings.Contains(issue.Text, ".go:") || strings.Contains(issue.Text, "(declared at line ") || spellsInstance(issue) ||
 		slices.ContainsFunc(issue.Related, func(note api.Related) bool { return note.Path != issue.Path }) ||
 		slices.ContainsFunc(issue.Fixes, func(fix api.Fix) bool {
 			return slices.ContainsFunc(fix.Edits, func(edit api.Edit) bool { return edit.Path != issue.Path })

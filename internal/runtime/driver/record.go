@@ -274,7 +274,7 @@ func (u *unit) references(code ast.Node) (fn function) {
 				if callee := typeutil.StaticCallee(u.info, node); callee != nil && callee.Pkg() == u.pkg {
 					fn.calls = append(fn.calls, objectKey(callee))
 				}
-				indirect = indirect || u.mayBecomeStatic(node)
+				indirect = indirect || MayBecomeStatic(u.info, node)
 			}
 		case *ast.RangeStmt:
 			if t := u.info.TypeOf(node.X); t != nil && !indirect {
@@ -313,12 +313,15 @@ func sortedSet(keys []string) []string {
 	return slices.Clone(slices.Compact(keys))
 }
 
-// mayBecomeStatic reports whether a call is of a local variable or of a conversion,
-// in which SSA can find a function.
-func (u *unit) mayBecomeStatic(call *ast.CallExpr) bool {
-	v, isVariable := typeutil.Callee(u.info, call).(*types.Var)
-	_, converted := ast.Unparen(call.Fun).(*ast.CallExpr)
-	return converted || isVariable && !v.IsField() && v.Kind() != types.PackageVar
+// MayBecomeStatic reports whether a call is of a local variable, a conversion or a
+// pointer's target, in which SSA can find a function.
+func MayBecomeStatic(info *types.Info, call *ast.CallExpr) bool {
+	switch ast.Unparen(call.Fun).(type) {
+	case *ast.CallExpr, *ast.StarExpr:
+		return !info.Types[call.Fun].IsType()
+	}
+	v, isVariable := typeutil.Callee(info, call).(*types.Var)
+	return isVariable && !v.IsField() && v.Kind() != types.PackageVar
 }
 
 // seeds returns the facts that the base has for the functions whose bodies the

@@ -86,7 +86,7 @@ func fixesMention(fixes []api.Fix, names workspace.Names) bool {
 // shows to be affected. It also notes the analyzers that those files now link.
 func (a *analysisState) moreEdited(linters []task) []bool {
 	u := a.partial
-	if u.misled {
+	if u.misled || slices.ContainsFunc(u.errors, spellsInstance) {
 		return a.allFiles()
 	}
 	records := a.records()

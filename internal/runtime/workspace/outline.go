@@ -101,7 +101,11 @@ func outline(s *Syntax) *Outline {
 			emptied = append(emptied, text[from:s.Token.Offset(body.Lbrace)+1]...)
 			from = s.Token.Offset(body.Rbrace)
 		}
-		return newFile(s.File.Path, append(emptied, text[from:]...))
+		emptied = append(emptied, text[from:]...)
+		for _, line := range generatedLines(text) { // one may have stood in a body
+			emptied = append(emptied, line+"\n"...)
+		}
+		return newFile(s.File.Path, emptied)
 	})
 	tree.Comments = slices.DeleteFunc(tree.Comments, func(c *ast.CommentGroup) bool {
 		at := sort.Search(len(bodies), func(i int) bool { return bodies[i].End() > c.Pos() })
@@ -114,16 +118,24 @@ func outline(s *Syntax) *Outline {
 // markedLines returns the lines that have a say in other files' findings wherever
 // they stand: they mark the file as generated, or supply a body.
 func markedLines(s *Syntax) (lines []string) {
-	for _, after := range bytes.Split(s.File.Text, []byte("\n// Code generated "))[1:] { // even in a string
-		line, _, _ := bytes.Cut(after, []byte("\n"))
-		lines = append(lines, string(line))
-	}
+	lines = generatedLines(s.File.Text)
 	for _, group := range s.AST.Comments {
 		for _, comment := range group.List {
 			if strings.HasPrefix(comment.Text, "//go:linkname ") {
 				lines = append(lines, comment.Text)
 			}
 		}
+	}
+	return lines
+}
+
+// generatedLines returns, each after its newline, the lines that some linters take
+// for the mark of a generated file, even in a string.
+func generatedLines(text []byte) (lines []string) {
+	const mark = "\n// Code generated "
+	for _, after := range bytes.Split(text, []byte(mark))[1:] {
+		line, _, _ := bytes.Cut(after, []byte("\n"))
+		lines = append(lines, mark+string(line))
 	}
 	return lines
 }

@@ -75,12 +75,10 @@ func noReturnLink(f *driver.CheckedFile) driver.Link {
 		}
 		fn := typeutil.StaticCallee(f.Info, call)
 		return fn != nil && f.HasFact(fn)
-	}) || has(f.Root, func(at inspector.Cursor, id *ast.Ident) bool { // SSA follows it through a variable or a conversion
+	}) || has(f.Root, func(at inspector.Cursor, id *ast.Ident) bool {
 		fn, ok := f.Info.Uses[id].(*types.Func)
 		return ok && !isCalled(at) && f.HasFact(fn) && has(enclosingDeclaration(at), func(_ inspector.Cursor, call *ast.CallExpr) bool {
-			v, ok := objectOf(f.Info, call.Fun).(*types.Var)
-			_, converted := ast.Unparen(call.Fun).(*ast.CallExpr)
-			return converted || ok && v.Kind() == types.LocalVar
+			return driver.MayBecomeStatic(f.Info, call)
 		})
 	})}
 }

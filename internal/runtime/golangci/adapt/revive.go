@@ -29,12 +29,19 @@ func runsRule(s *site, name string) bool {
 	return revive.EnableAllRules
 }
 
-// comparesNames: confusing-naming blames whichever of two files it comes to second.
-func comparesNames(s *site) (driver.Scope, bool) {
-	return driver.Syntax, runsRule(s, "confusing-naming")
+// racingRules depend on which file revive's goroutines come to first. confusing-naming
+// blames the second of two. The others skip the first if revive's own type check has
+// an error, as it has on any outline.
+var racingRules = []string{"confusing-naming", "epoch-naming", "inefficient-map-lookup", "time-equal"}
+
+func runsRacingRule(s *site) (driver.Scope, bool) {
+	return driver.Syntax, slices.ContainsFunc(racingRules, func(name string) bool { return runsRule(s, name) })
 }
 
-func isConfusingName(issue api.Issue) bool { return strings.HasPrefix(issue.Text, "confusing-naming:") }
+func isOfRacingRule(issue api.Issue) bool {
+	name, _, _ := strings.Cut(issue.Text, ":")
+	return slices.Contains(racingRules, name)
+}
 
 func reviveReadsRoot(s *site) bool {
 	return runsRule(s, "package-naming") || runsRule(s, "package-directory-mismatch") ||

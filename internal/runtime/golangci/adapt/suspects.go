@@ -81,6 +81,8 @@ func (f *flow) mayReachComparison(value inspector.Cursor) bool {
 	switch kind, i := value.ParentEdge(); kind {
 	case edge.BinaryExpr_X, edge.BinaryExpr_Y, edge.SwitchStmt_Tag, edge.CaseClause_List:
 		return types.IsInterface(f.info.TypeOf(value.Node().(ast.Expr)))
+	case edge.UnaryExpr_X: // SSA sees through a local pointer
+		return true
 	case edge.CallExpr_Fun, edge.ParenExpr_X, edge.SelectorExpr_Sel, edge.IndexExpr_X, edge.IndexListExpr_X:
 		return f.mayReachComparison(parent)
 	case edge.CallExpr_Args:
@@ -106,7 +108,11 @@ func (f *flow) throughVariables(assignment inspector.Cursor, allResults bool, va
 		indexes = f.results
 	}
 	return slices.ContainsFunc(indexes, func(i int) bool {
-		holder := objectOf(f.info, targets[min(i, len(targets)-1)]) // a variable may come to hold another function
+		target := ast.Unparen(targets[min(i, len(targets)-1)]) // a variable may come to hold another function
+		if _, throughPointer := target.(*ast.StarExpr); throughPointer {
+			return true
+		}
+		holder := objectOf(f.info, target)
 		if holder == nil || f.seen[holder] {
 			return false
 		}
