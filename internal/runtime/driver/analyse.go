@@ -155,7 +155,7 @@ func (a *analysisState) prepare(res *result) (err error) {
 	}
 	a.fset = a.world.fileSet(files)
 	a.whole = sync.OnceValue(func() *unit { return a.newUnit(a.allFiles()) })
-	a.shadow = sync.OnceValues(func() (Disk, error) { return a.makeShadow("unsaved", slices.Concat(pkg.Files, pkg.Ignored)) })
+	a.shadow = sync.OnceValues(func() (Disk, error) { return a.makeShadow("unsaved", slices.Concat(pkg.Files, pkg.Unbuilt)) })
 	a.vetted = sync.OnceValue(a.vetLineDirectives)
 	return nil
 }

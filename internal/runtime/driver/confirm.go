@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -99,13 +100,17 @@ func (r *run) confirm(n *node, warm *result, linters []task) (*result, *Differen
 // differenceOf returns nil if warm agrees with all that whole has.
 func differenceOf(n *node, warm, whole *result) *Difference {
 	d := &Difference{Correction: api.Correction{Dir: n.pkg.Dir}, Package: n.pkg.ID}
-	d.compareIssues(api.Typecheck, warm.errors, whole.errors, nil)
+	d.compareIssues(api.Typecheck, warm.errors, whole.errors, func(api.Issue) bool { return false })
+	files := hashes(n.pkg)
 	for _, name := range slices.Sorted(maps.Keys(whole.reports)) {
 		ours, theirs := warm.reports[name], whole.reports[name]
 		if ours.Blocked != theirs.Blocked || (ours.Failure == "") != (theirs.Failure == "") {
 			d.add(name, fmt.Sprintf("%s ran to its end on one side only: %s%s", name, ours.Failure, theirs.Failure))
 		} else if ours.Failure == "" {
-			d.compareIssues(name, ours.Issues, theirs.Issues, theirs.task.Varies)
+			d.compareIssues(name, ours.Issues, theirs.Issues, func(issue api.Issue) bool {
+				_, isOwn := files[issue.Path] // a //line directive can lead one astray, and nobody is shown that
+				return !isOwn && filepath.Base(issue.Path) != "go.mod" || theirs.task.Varies != nil && theirs.task.Varies(issue)
+			})
 		}
 	}
 	if warm.surface.api != whole.surface.api {
@@ -131,11 +136,11 @@ func (d *Difference) add(analyzer, detail string) {
 	d.Analyzers, d.Details = append(d.Analyzers, analyzer), append(d.Details, detail)
 }
 
-func (d *Difference) compareIssues(linter string, warm, whole []api.Issue, varies func(api.Issue) bool) {
+func (d *Difference) compareIssues(linter string, warm, whole []api.Issue, leftOut func(api.Issue) bool) {
 	surplus, issues := map[string]int{}, map[string]api.Issue{}
 	for sign, side := range map[int][]api.Issue{+1: warm, -1: whole} {
 		for _, issue := range side {
-			if varies == nil || !varies(issue) {
+			if !leftOut(issue) {
 				content := contentOf(issue)
 				surplus[content], issues[content] = surplus[content]+sign, issue
 			}

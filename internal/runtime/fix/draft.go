@@ -2,6 +2,7 @@ package fix
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -138,7 +139,7 @@ func (s *session) format(ctx context.Context, d *draft) bool {
 		Selection:   s.req.Inspect.Query.Selection,
 		Path:        d.path,
 		Text:        d.text,
-		KeepImports: s.req.KeepImports,
+		KeepImports: s.req.KeepImports || s.namesUnknown(filepath.Dir(d.path)),
 	})
 	if err != nil {
 		d.fault = d.faultf(0, "formatting failed: %v", err)
@@ -150,6 +151,7 @@ func (s *session) format(ctx context.Context, d *draft) bool {
 	}
 	d.recodes = d.recodes || len(before.Imports) != len(after.Imports) || !slices.Equal(identifiers(before), identifiers(after)) ||
 		bytes.Count(d.text, []byte("(")) != bytes.Count(formatted.Text, []byte("(")) // vet does not look into parentheses
+	d.fault = cmp.Or(d.fault, s.redefined(d, before, after))
 	d.text, d.unmet = formatted.Text, formatted.Unmet
 	return true
 }

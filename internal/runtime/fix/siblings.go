@@ -46,8 +46,42 @@ func (s *session) clash(d *draft) *fault {
 	return nil
 }
 
+// redefined finds a predeclared name that a formatter's rewrite rule brings in, and
+// to which the package gives another meaning.
+func (s *session) redefined(d *draft, before, after *ast.File) *fault {
+	uses := make(map[string]int)
+	for step, file := range map[int]*ast.File{-1: before, +1: after} {
+		for _, name := range identifiers(file) {
+			if doc.IsPredeclared(name) {
+				uses[name] += step
+			}
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(uses)) {
+		if uses[name] <= 0 {
+			continue
+		}
+		for _, path := range append(s.siblings(d.path), d.path) {
+			text := s.siblingText(path)
+			if !bytes.Contains(text, []byte(name)) {
+				continue
+			}
+			if file := outline.Parse(path, text).Syntax; file.Name.Name == after.Name.Name && file.Scope != nil && file.Scope.Lookup(name) != nil {
+				if spec, ok := file.Scope.Lookup(name).Decl.(*ast.TypeSpec); !ok || !spec.Assign.IsValid() {
+					return d.faultf(0, "it needs the name %s, to which %s gives another meaning", name, filepath.Base(path))
+				}
+			}
+		}
+	}
+	return nil
+}
+
 // unseenSiblings lists the Go files beside one that the last inspection left out.
 func (s *session) unseenSiblings(path string) []string {
+	return slices.DeleteFunc(s.siblings(path), func(other string) bool { return inSorted(s.result.Compiled, other) })
+}
+
+func (s *session) siblings(path string) []string {
 	dir := filepath.Dir(path)
 	paths := slices.Collect(maps.Keys(s.req.Inspect.Query.Overlay.Files))
 	entries, _ := os.ReadDir(dir) // that of an unsaved file need not exist
@@ -58,7 +92,7 @@ func (s *session) unseenSiblings(path string) []string {
 	return slices.DeleteFunc(slices.Compact(paths), func(other string) bool {
 		name := filepath.Base(other)
 		return other == path || filepath.Dir(other) != dir || filepath.Ext(name) != ".go" || name[0] == '_' || name[0] == '.' ||
-			inSorted(s.result.Compiled, other) || slices.Contains(s.req.Inspect.Query.Overlay.Absent, other)
+			slices.Contains(s.req.Inspect.Query.Overlay.Absent, other)
 	})
 }
 

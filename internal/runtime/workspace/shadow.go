@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"go/token"
+	"hash/crc64"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -24,10 +25,11 @@ type shadow struct {
 }
 
 // Shadow makes one of a directory's private copies hold the files, and returns
-// its path. That ends with the real path, so that patterns match both.
+// its path. That ends with the real path, and has no word of the copy's name, so
+// that patterns match both or neither.
 // Each copy serves one analysis at a time.
 func (w *Workspace) Shadow(copyName, original string, files []*File) (string, error) {
-	dir := filepath.Join(w.Go.Scratch, copyName, strings.TrimPrefix(original, filepath.VolumeName(original)))
+	dir := filepath.Join(w.Go.Scratch, fmt.Sprint(crc64.Checksum([]byte(copyName), crc64.MakeTable(crc64.ISO))), strings.TrimPrefix(original, filepath.VolumeName(original)))
 	entry, _ := w.shadows.LoadOrStore(dir, new(shadow))
 	s := entry.(*shadow)
 	s.mu.Lock()

@@ -92,7 +92,7 @@ var table = []row{
 	proved("staticcheck", "QF1002", "A variable or a field as the tag, and no case twice", "The same comparisons in the same order"),
 	proved("staticcheck", "QF1004 S1004", "All", "The new function is defined as the old call"),
 	proved("staticcheck", "QF1008", "The first of the embedded fields in a row, outside `unsafe.Offsetof`", "The selector takes the same path"),
-	proved("staticcheck", "QF1011 ST1023", "No `_`, no shift, no defined boolean type and no other package's alias", "The same type is inferred"),
+	proved("staticcheck", "QF1011 ST1023", "No `_`, no shift, no defined boolean type and no other package's alias or constant", "The same type is inferred"),
 	proved("staticcheck", "S1002", "`true` or `false` itself, with a `bool` or as a whole condition", "The value and its type stay"),
 	proved("staticcheck", "S1003", "`Index` compared with a literal", "`Contains` is defined as that comparison"),
 	proved("staticcheck", "S1005 S1021 ST1017", "All", "The language gives both forms one meaning"),

@@ -66,6 +66,12 @@ func (s *site) inSeveralWords() bool {
 func (s *site) punctuates() bool {
 	e := edit.Trim(s.file.Text, s.edits[0])
 	bare := func(text string) string { return strings.Trim(text, ". \t") }
+	if e.Text == "." && s.file.Text[e.Start-1] == '.' { // godot looks for the comment's text, and may find it earlier on the line
+		return s.flawed("it would put the full stop in another comment")
+	}
+	if e.Text == "." && strings.Trim(string(s.file.Text[e.End:s.lineEnd(e.End)]), " \t*/") != "" {
+		return false
+	}
 	return strings.EqualFold(bare(s.old(e)), bare(e.Text)) && s.inSeveralWords()
 }
 

@@ -52,6 +52,9 @@ func otherFiles(*site) inputs {
 			own[filepath.Base(f.Path)] = true
 		}
 		var state strings.Builder
+		if slices.ContainsFunc(pkg.Files, func(f *workspace.File) bool { return !f.Verbatim }) {
+			state.WriteString("a copy, which lacks them, of ")
+		}
 		entries, _ := os.ReadDir(pkg.Dir) // that of unsaved text need not exist
 		for _, entry := range entries {
 			if name := entry.Name(); filepath.Ext(name) == ".go" && !own[name] {

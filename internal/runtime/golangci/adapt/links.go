@@ -265,3 +265,11 @@ func sharedParametersLink(f *driver.CheckedFile) driver.Link {
 		return ok && (fn.Origin() != fn || fn.Signature().TypeParams().Len() > 0) && f.HasFact(fn)
 	})}
 }
+
+// renamedImportLink: varnamelen spells the conventional declarations, such as
+// t *testing.T, with the names that any file gives those packages.
+func renamedImportLink(f *driver.CheckedFile) driver.Link {
+	return driver.Link{Whole: slices.ContainsFunc(f.AST.Imports, func(spec *ast.ImportSpec) bool {
+		return spec.Name != nil && (spec.Path.Value == `"testing"` || spec.Path.Value == `"context"`)
+	})}
+}

@@ -124,7 +124,7 @@ func (q *query) follow(d declaration) (next []declaration, differs bool) {
 	for _, f := range d.pkg.Files {
 		file := q.index.of(f)
 		// Where such a name is missing, it means a promoted member or a built-in.
-		if hides := d.name[0] == '.' || doc.IsPredeclared(d.name); hides && file.mentions[d.name] != nil && f.Path != q.path && constrained(f) {
+		if hides := d.name[0] == '.' || doc.IsPredeclared(d.name); hides && file.mentions[d.name] != nil && q.mayLack(f, file) {
 			return nil, true
 		}
 		for _, m := range file.mentions[d.name] {
@@ -132,6 +132,12 @@ func (q *query) follow(d declaration) (next []declaration, differs bool) {
 		}
 	}
 	return next, false
+}
+
+// mayLack reports whether some build has the findings' file and not another.
+func (q *query) mayLack(f *workspace.File, declared *declarations) bool {
+	_, usesCgo := declared.aliases["C"]
+	return f.Path != q.path && (usesCgo || constrained(f) || strings.HasSuffix(f.Path, "_test.go") && !strings.HasSuffix(q.path, "_test.go"))
 }
 
 // find returns the package with a path among pkg and all that it imports, or nil.

@@ -156,3 +156,14 @@ func stringLiteral(e ast.Expr) (value string, ok bool) {
 	value, err := strconv.Unquote(lit.Value)
 	return value, err == nil
 }
+
+// holdsImport reports whether dropping an expression could take a package out of the
+// program, with its initialisation. A defined type's package stays, for its values' sake.
+func (s *site) holdsImport(e ast.Expr) bool {
+	return contains(e, func(n ast.Node) bool {
+		id, _ := n.(*ast.Ident)
+		object := s.info.Uses[id]
+		name, isType := object.(*types.TypeName)
+		return object != nil && object.Pkg() != nil && object.Pkg() != s.pass.Pkg && (!isType || name.IsAlias())
+	})
+}

@@ -102,6 +102,9 @@ func countsToFixedLimit(s *site) bool {
 	if step, ok := loop.Post.(*ast.AssignStmt); ok && !literal(step.Rhs[0]) || !literal(first) || mentions(limit, types.ExprString(start.Lhs[0])) {
 		return false
 	}
+	if s.holdsImport(start.Rhs[0]) {
+		return false
+	}
 	s.restsOn(start.Rhs[0], limit)
 	if s.constant(limit) {
 		return true

@@ -124,6 +124,9 @@ func (s *site) restsOnPrinter(e ast.Expr) bool {
 	for is[*ast.ParenExpr](parent) || is[*ast.BinaryExpr](parent) {
 		parent = s.parent(parent)
 	}
+	if spec, ok := parent.(*ast.ValueSpec); ok && !isLocal(s.info.Defs[spec.Names[0]]) {
+		return false // the linker's -X would come to set it
+	}
 	if call, ok := parent.(*ast.CallExpr); ok {
 		signature, _ := underlying(s.info.TypeOf(call.Fun)).(*types.Signature)
 		if callee := typeutil.Callee(s.info, call); callee != nil && signature != nil && signature.Variadic() {

@@ -126,12 +126,7 @@ func infersSameType(s *site) bool {
 	if spec == nil || slices.ContainsFunc(spec.Names, func(id *ast.Ident) bool { return id.Name == "_" }) {
 		return false
 	}
-	// Its import could go with it, and that package's initialisation.
-	if contains(spec.Type, func(n ast.Node) bool {
-		id, _ := n.(*ast.Ident)
-		name, ok := s.info.Uses[id].(*types.TypeName)
-		return ok && name.IsAlias() && name.Pkg() != nil && name.Pkg() != s.pass.Pkg
-	}) {
+	if s.holdsImport(spec.Type) {
 		return false
 	}
 	return !slices.ContainsFunc(spec.Values, func(value ast.Expr) bool {
