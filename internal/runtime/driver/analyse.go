@@ -28,6 +28,7 @@ type analysisState struct {
 	syntax        []*workspace.Syntax
 	rewritten     []bool          // by file: its text is not the base's
 	redeclared    bool            // a declaration differs from the base's
+	reimported    bool            // a file's imports do
 	changed       workspace.Names // the declarations that differ, and the imports' functions whose facts do
 	indivisible   bool            // nothing is reused file by file, from the base or by the next version
 	cgoFailed     bool

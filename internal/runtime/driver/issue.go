@@ -69,6 +69,7 @@ func (a *analysisState) issue(analyzer *analysis.Analyzer, d analysis.Diagnostic
 // related places a note where it points, or at its issue if that is outside the
 // package: a dependency's lines can move without this package being redone.
 func (a *analysisState) related(issue *api.Issue, pos, end token.Pos, message string) api.Related {
+	message = strings.ReplaceAll(message, a.Workspace.Go.Scratch, "$TMPDIR") // SA9007 quotes it, and each worker has its own
 	note := api.Related{Path: issue.Path, Message: message, Range: api.Range{Start: api.Position{Line: issue.Line, Column: issue.Column}}}
 	if at := a.position(pos); a.sources[at.Filename] != nil {
 		note.Path, note.Range.Start = at.Filename, api.Position{Line: at.Line, Column: at.Column}
@@ -97,7 +98,7 @@ func (a *analysisState) fix(suggested analysis.SuggestedFix) (api.Fix, bool) {
 
 var quotedPosition = regexp.MustCompile("[^\\s`\"(]+\\.go:[0-9]+-?")
 
-var instanceOfFunction = regexp.MustCompile(`\w\[[^\]]*func\(\w+[ ,]`)
+var instanceOfFunction = regexp.MustCompile(`\w\[.*func\(`)
 
 // spellsInstance reports whether an issue has a function type as a type argument.
 // go/types names its parameters as the first body does that has such an instance.
@@ -107,7 +108,8 @@ func spellsInstance(issue api.Issue) bool {
 
 // spansFiles reports whether an issue says anything about another file.
 func spansFiles(issue api.Issue) bool {
-	return strings.Contains(issue.Text, ".go:") || strings.Contains(issue.Text, "(declared at line ") || spellsInstance(issue) ||
+	return strings.Contains(issue.Text, ".go:") || strings.Contains(issue.Text, "(declared at line ") || strings.Contains(issue.Text, "nil (line") ||
+		spellsInstance(issue) ||
 		slices.ContainsFunc(issue.Related, func(note api.Related) bool { return note.Path != issue.Path }) ||
 		slices.ContainsFunc(issue.Fixes, func(fix api.Fix) bool {
 			return slices.ContainsFunc(fix.Edits, func(edit api.Edit) bool { return edit.Path != issue.Path })

@@ -26,6 +26,9 @@ func (d *Driver) save(pkg *workspace.Package, res *result) {
 	if d.Store == nil || !storable(pkg) || res.proof.key != res.key || res.health != sound || len(res.errors)+len(res.factFailures) > 0 {
 		return
 	}
+	if pkg.Fixed == "" && res.files == nil { // once loaded, it would be reused file by file
+		return
+	}
 	if res.summary.unstored.Swap(false) {
 		d.saveSummary(res)
 	}

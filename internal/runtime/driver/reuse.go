@@ -35,6 +35,8 @@ func (a *analysisState) firstEdited(now *surface) []bool {
 			}
 			// Even a declaration without a name has a place in others' notes.
 			a.redeclared = a.redeclared || !slices.EqualFunc(shapes[i].Decls, s.Outline().Shape.Decls, func(a, b workspace.Decl) bool { return a.Hash == b.Hash })
+			a.reimported = a.reimported || !slices.Equal(shapes[i].Imports, s.Outline().Shape.Imports)
+			a.redeclared = a.redeclared || a.reimported
 			shapes[i] = s.Outline().Shape
 		}
 	}
@@ -86,7 +88,8 @@ func fixesMention(fixes []api.Fix, names workspace.Names) bool {
 // shows to be affected. It also notes the analyzers that those files now link.
 func (a *analysisState) moreEdited(linters []task) []bool {
 	u := a.partial
-	if u.misled || slices.ContainsFunc(u.errors, spellsInstance) {
+	// A declaration that has lost its import no longer means what its text did.
+	if u.misled || a.reimported && u.health == unsound || slices.ContainsFunc(u.errors, spellsInstance) {
 		return a.allFiles()
 	}
 	records := a.records()

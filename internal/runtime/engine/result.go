@@ -169,6 +169,9 @@ func (a *assembly) addOutcome(ctx context.Context, outcome *driver.Outcome) erro
 		a.skip(pkg.Dir, api.Blocked, whyBlocked(outcome), blocked...)
 	}
 	formats := slices.ContainsFunc(finished, golangci.IsFormatter)
+	if outcome.Broken || len(outcome.Blockers) > 0 {
+		finished = nil // even a linter that runs sees less there, so no //nolint counts as unused
+	}
 	for _, f := range pkg.Files {
 		if a.asksFor(f.Path) {
 			a.Files = append(a.Files, f.Path)

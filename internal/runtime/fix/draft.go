@@ -152,6 +152,9 @@ func (s *session) format(ctx context.Context, d *draft) bool {
 	d.recodes = d.recodes || len(before.Imports) != len(after.Imports) || !slices.Equal(identifiers(before), identifiers(after)) ||
 		bytes.Count(d.text, []byte("(")) != bytes.Count(formatted.Text, []byte("(")) // vet does not look into parentheses
 	d.fault = cmp.Or(d.fault, s.redefined(d, before, after))
+	if d.fault == nil && len(newBuiltins(before, after)) > 0 && s.namesUnknown(filepath.Dir(d.path)) {
+		d.fault = d.faultf(0, "it cannot be verified until the package compiles")
+	}
 	d.text, d.unmet = formatted.Text, formatted.Unmet
 	return true
 }

@@ -14,7 +14,11 @@ func comments(f *outline.File) []item {
 	code := scanCode(f)
 	for _, c := range f.Comments() {
 		if !constraint.IsGoBuild(c.Text) && !constraint.IsPlusBuild(c.Text) {
-			items = append(items, item{c, spelling(c.Text, code.inExample(c.Start)), code.subject(c)})
+			it := item{c, spelling(c.Text, code.inExample(c.Start)), code.subject(c)}
+			if strings.HasPrefix(c.Text, "//go:generate") && c.Start > 0 && f.Text[c.Start-1] != '\n' {
+				it.value = " " + it.value // it counts only at the start of a line
+			}
+			items = append(items, it)
 		}
 	}
 	return items
@@ -83,15 +87,19 @@ func words(comment string) []string {
 // make one out of a line that stands in the wrong place.
 func buildConstraint(f *outline.File) string {
 	var all constraint.Expr
-	clause := f.Span(f.Syntax).Start
+	clause, afterBlock := f.Span(f.Syntax).Start, false
 	for _, c := range f.Comments() {
 		if c.Start > clause {
 			break
 		}
 		switch expr, err := constraint.Parse(c.Text); {
 		case err != nil:
+			afterBlock = afterBlock || strings.HasPrefix(c.Text, "/*")
+		case constraint.IsGoBuild(c.Text) && constraint.GoVersion(expr) != "":
+			return expr.String() + ", which sets the file's language version"
 		case constraint.IsGoBuild(c.Text):
 			return expr.String()
+		case afterBlock: // the old form counts only before any such comment
 		case f.Syntax.Doc != nil && f.Span(f.Syntax.Doc) == c.Group: // the old form needs an empty line below
 		case all == nil:
 			all = expr

@@ -107,3 +107,25 @@ func TestKeepImports(t *testing.T) {
 		t.Errorf("the import is to stay, but got %q and %v", got, harm)
 	}
 }
+
+// What gofmt makes of each would build or generate otherwise, or lose code.
+func TestKeepsMeaning(t *testing.T) {
+	for before, kept := range map[string]string{
+		"// +build go1.16\n\npackage p\n":                       "// +build go1.16\n\npackage p\n",
+		"/*\nOurs.\n*/\n\n// +build !windows\n\npackage p\n":    "*/\n\n// +build !windows\n",
+		"package p\n\ntype (\n//go:generate echo\n\tT int\n)\n": "\n//go:generate echo\n",
+		"package p\n\n/*\n    +optional\n*/\nfunc init(){\n\n\tf(1);f(2)\n\n}\n\n\nvar _=f(3)\n\n\nvar _=f(4)\n\nfunc init(){\nf(5)\n}\nfunc init(){\n\tf(6)\n\n}\n\n": "f(3)",
+	} {
+		after, err := format.Source([]byte(before))
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got, _ := Keep("a.go", []byte(before), after, false); !strings.Contains(string(got), kept) || strings.Contains(string(got), "go:build") {
+			t.Errorf("%s\nbecame\n%s", before, got)
+		}
+	}
+	const before = "package p\n\nfunc f() (err error) {\n\treturn /* c */ (\n\t\tg())\n}\n"
+	if got, _ := Keep("a.go", []byte(before), []byte(strings.NewReplacer("*/ (", "*/", "g())", "g()").Replace(before)), false); string(got) != before {
+		t.Errorf("a return was split:\n%s", got)
+	}
+}

@@ -2,6 +2,7 @@ package intact
 
 import (
 	"go/ast"
+	"go/constant"
 	"go/token"
 	"slices"
 	"strings"
@@ -31,13 +32,9 @@ func (c *contents) essence() (e essence) {
 	for _, t := range scanCode(c.File).tokens {
 		switch t.kind {
 		case token.LPAREN, token.RPAREN, token.COMMA, token.VAR, token.CONST:
-		case token.IDENT:
+		default:
 			if t.start >= start {
-				e.code = append(e.code, t.text)
-			}
-		default: // harm compares the strings, and formatters respell numbers
-			if t.start >= start {
-				e.code = append(e.code, t.kind.String())
+				e.code = append(e.code, t.meaning())
 			}
 		}
 	}
@@ -45,6 +42,29 @@ func (c *contents) essence() (e essence) {
 		e.commentWords += len(words(comment.Text))
 	}
 	return e
+}
+
+// meaning is the same for every spelling of a literal.
+func (t lexeme) meaning() string {
+	switch {
+	case t.kind == token.IDENT:
+		return t.text
+	case t.kind == token.STRING && strings.Contains(t.text, `:"`): // perhaps a tag, which harm compares
+	case t.kind.IsLiteral():
+		return constant.MakeFromLiteral(t.text, t.kind, 0).ExactString()
+	}
+	return t.kind.String()
+}
+
+// statements counts those of a file. A formatter that breaks a line in the wrong place adds one.
+func (c *contents) statements() (count int) {
+	for n := range ast.Preorder(c.Syntax) {
+		switch n.(type) {
+		case *ast.ExprStmt, *ast.ReturnStmt:
+			count++
+		}
+	}
+	return count
 }
 
 func (e essence) isOf(before, after essence) bool {
