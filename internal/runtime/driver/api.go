@@ -138,22 +138,29 @@ func (a *analysisState) hashAPI(key *store.Key, s *surface, facts *exportedFacts
 	s.listed = slices.Compact(s.listed)
 }
 
-// borrowsFields reports whether a type has the fields of an editable dependency's, as
-// in `type T dep.S`. The summary then has their positions, which no API hash covers.
+// borrowsFields reports whether a declaration has the fields of an editable dependency's
+// type, as in `type T dep.S`. The summary then has their positions, which no API hash covers.
 func (u *unit) borrowsFields() bool {
-	for _, name := range u.pkg.Scope().Names() {
-		object, ok := u.pkg.Scope().Lookup(name).(*types.TypeName)
-		if !ok {
-			continue
+	return slices.ContainsFunc(u.pkg.Scope().Names(), func(name string) bool {
+		t := types.Unalias(u.pkg.Scope().Lookup(name).Type())
+		if named, ok := t.(*types.Named); ok && named.Obj().Pkg() == u.pkg {
+			t = named.Underlying()
 		}
-		if named, ok := types.Unalias(object.Type()).(*types.Named); ok && named.Obj().Pkg() != u.pkg {
-			continue
-		}
-		if fields, ok := object.Type().Underlying().(*types.Struct); ok && fields.NumFields() > 0 {
-			if lender := u.world.byTypes[fields.Field(0).Pkg()]; lender != nil && len(lender.sources) > 0 {
+		return u.spellsBorrowedFields(t)
+	})
+}
+
+// spellsBorrowedFields looks into a type as far as it has no name.
+func (u *unit) spellsBorrowedFields(t types.Type) bool {
+	switch t := types.Unalias(t).(type) {
+	case *types.Struct:
+		for field := range t.Fields() {
+			if lender := u.world.byTypes[field.Pkg()]; lender != nil && len(lender.sources) > 0 || u.spellsBorrowedFields(field.Type()) {
 				return true
 			}
 		}
+	case interface{ Elem() types.Type }:
+		return u.spellsBorrowedFields(t.Elem())
 	}
 	return false
 }

@@ -23,7 +23,7 @@ func TestModules(t *testing.T) {
 		unguarded int
 	}{
 		{"github.com/spf13/cobra", 1341},
-		{"github.com/spf13/pflag", 2575},
+		{"github.com/spf13/pflag", 2831},
 		{"github.com/hashicorp/go-version", 142},
 		{"github.com/BurntSushi/toml", 1575},
 		{"github.com/modelcontextprotocol/go-sdk", 10169},

@@ -109,8 +109,9 @@ func (c *contents) formattingHarm(after *contents) *Harm {
 	if harm := c.harm(after); harm != nil {
 		return harm
 	}
-	if c.statements() != after.statements() {
-		return &Harm{Does: "split or join a statement", Line: 1, Quote: "a comment stands inside it"}
+	statements, members := c.units()
+	if s, m := after.units(); s != statements || m > members { // simplifying may drop a type
+		return &Harm{Does: "split a statement or a member", Line: 1, Quote: "a comment stands inside it"}
 	}
 	return c.importHarm(after)
 }

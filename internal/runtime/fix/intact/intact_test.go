@@ -128,4 +128,8 @@ func TestKeepsMeaning(t *testing.T) {
 	if got, _ := Keep("a.go", []byte(before), []byte(strings.NewReplacer("*/ (", "*/", "g())", "g()").Replace(before)), false); string(got) != before {
 		t.Errorf("a return was split:\n%s", got)
 	}
+	const method = "package p\n\ntype I interface {\n\tf() (\n\t\t/* c */ error)\n}\n"
+	if got, _ := Keep("a.go", []byte(method), []byte(strings.NewReplacer("f() (", "f()", "error)", "error").Replace(method)), false); string(got) != method {
+		t.Errorf("a method was split:\n%s", got)
+	}
 }

@@ -56,15 +56,20 @@ func (t lexeme) meaning() string {
 	return t.kind.String()
 }
 
-// statements counts those of a file. A formatter that breaks a line in the wrong place adds one.
-func (c *contents) statements() (count int) {
+// units counts a file's statements, and the members of its types. A formatter that
+// breaks a line in the wrong place adds one.
+func (c *contents) units() (statements, members int) {
 	for n := range ast.Preorder(c.Syntax) {
-		switch n.(type) {
+		switch n := n.(type) {
 		case *ast.ExprStmt, *ast.ReturnStmt:
-			count++
+			statements++
+		case *ast.StructType:
+			members += n.Fields.NumFields()
+		case *ast.InterfaceType:
+			members += n.Methods.NumFields()
 		}
 	}
-	return count
+	return statements, members
 }
 
 func (e essence) isOf(before, after essence) bool {
