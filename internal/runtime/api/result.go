@@ -42,7 +42,7 @@ type Result struct {
 	// Vet lists, for whole packages, the vet findings that stop `go test` and the
 	// uses of an API that is newer than the module's go line.
 	Vet       []Finding
-	Unvetted  []string // the directories that a compile error kept from Vet
+	Unvetted  []string // the files that a compile error kept from Vet
 	Generated []string // the files that golangci-lint's lax test calls generated, sorted
 	Compiled  []string // the files that the type checker was given, sorted
 }

@@ -45,7 +45,9 @@ func (a *assembly) addVet(outcome *driver.Outcome) {
 	case report == nil:
 		a.skip(outcome.Package.Dir, api.Failed, a.job.Quarantine[api.Vet], api.Vet)
 	case report.Blocked:
-		a.Unvetted = append(a.Unvetted, outcome.Package.Dir)
+		for _, f := range outcome.Package.Files {
+			a.Unvetted = append(a.Unvetted, f.Path)
+		}
 	case report.Failure != "":
 		a.skip(outcome.Package.Dir, api.Failed, report.Failure, api.Vet)
 	default:

@@ -105,13 +105,14 @@ func (s *session) hiddenImporter(ctx context.Context, path string, c *candidate)
 }
 
 // namesUnknown reports whether a package has an import that cannot be loaded, or a file
-// that does not parse. goimports would then guess which imports are needed.
+// that does not parse or names another package. goimports would then guess which
+// imports are needed.
 func (s *session) namesUnknown(dir string) bool {
 	return slices.ContainsFunc(blockingErrors(s.result), func(f *api.Finding) bool {
 		if filepath.Dir(f.Path) != dir {
 			return false
 		}
 		v := s.current(f.Path)
-		return strings.HasPrefix(f.Message, "could not import ") || v == nil || v.Err != nil
+		return strings.HasPrefix(f.Message, "could not import ") || strings.Contains(f.Message, "; expected package ") || v == nil || v.Err != nil
 	})
 }

@@ -186,7 +186,7 @@ func vetFindings(result *api.Result) []*api.Finding {
 func (v *verdict) addVetFaults(baseline *api.Result) {
 	for _, f := range added(vetFindings(baseline), vetFindings(v.result)) {
 		switch {
-		case slices.Contains(baseline.Unvetted, filepath.Dir(f.Path)): // a fix that makes it compile brings old findings to light
+		case slices.Contains(baseline.Unvetted, f.Path): // a fix that makes it compile brings old findings to light
 		case f.Code != api.NewerAPI:
 			v.faults = append(v.faults, fault{f.Path, f.At.Line, "it would not pass go vet: " + describe(f)})
 		default:
