@@ -53,8 +53,11 @@ func revert(from, to, later []byte) []byte {
 // acquit takes back the blame for those of some entries that the hook's fixes
 // brought about, or made look new.
 func (r *review) acquit(ctx context.Context, blamed []int) (err error) {
+	if len(blamed) == 0 {
+		return nil
+	}
 	texts := r.unfixedTexts()
-	if len(blamed) == 0 || len(texts) == 0 {
+	if len(texts) == 0 {
 		return nil
 	}
 	if r.unfixed == nil {
@@ -88,8 +91,11 @@ func (r *review) pairRewritten(origins []int, texts baseline) {
 		hunks := source.DiffLines(source.Lines(unfixed.text), source.Lines(readText(path)))
 		for i := range origins {
 			f := &r.now.Findings[i]
+			if f.Path != path {
+				continue
+			}
 			k := slices.IndexFunc(hunks, func(h source.Hunk) bool { return h.ReplStart < f.At.Line && f.At.Line <= h.ReplEnd })
-			if f.Path != path || k < 0 {
+			if k < 0 {
 				continue
 			}
 			for j := 0; origins[i] < 0 && j < len(r.unfixed.Findings); j++ {
