@@ -90,8 +90,7 @@ func (u *unit) ownKeys(functions []*types.Func) (keys []string) {
 			keys = append(keys, objectKey(fn))
 		}
 	}
-	slices.Sort(keys)
-	return slices.Compact(keys)
+	return sortedSet(keys)
 }
 
 // knowsLinks reports whether records were made with all of the run's analyzers in mind.

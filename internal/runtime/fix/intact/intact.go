@@ -51,14 +51,15 @@ func Keep(path string, before, after []byte, keepImports bool) ([]byte, *Harm) {
 	}
 	was, formatted := survey(parsed), outline.Parse(path, after)
 	was.keepImports = keepImports
-	harm := was.formattingHarm(survey(formatted))
+	is := survey(formatted)
+	harm := was.formattingHarm(is)
 	switch {
 	case harm == nil:
 		return after, nil
 	case formatted.Err != nil:
 		return before, harm
 	}
-	old, ideal := was.essence(), survey(formatted).essence()
+	old, ideal := was.essence(), is.essence()
 	return divide(parsed, withImportTail(parsed, formatted)).mostThat(func(text []byte) bool {
 		trial := survey(outline.Parse(path, text))
 		return was.formattingHarm(trial) == nil && trial.essence().isOf(old, ideal)

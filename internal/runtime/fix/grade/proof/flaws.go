@@ -11,6 +11,8 @@ import (
 
 // This file has the flaws that a fix of any rule can have. Each function returns the reason, or "".
 
+const losesParentheses = "it would lose parentheses that the expression needs"
+
 // regrouping finds an expression that is replaced by one that binds too loosely for its place.
 func (s *site) regrouping() string {
 	for _, e := range s.fix.Edits {
@@ -27,7 +29,7 @@ func (s *site) regrouping() string {
 		}
 		joinsStrings := s.info != nil && s.basic(old, types.IsString) && is[*ast.BinaryExpr](s.parent(old))
 		if !joinsStrings && !fits(with, old, s.parent(old)) {
-			return "it would lose parentheses that the expression needs"
+			return losesParentheses
 		}
 	}
 	return ""

@@ -158,8 +158,11 @@ func enclosing[T ast.Node](x *index, n ast.Node) (found T) {
 }
 
 // reported returns the nearest node of a type around the start of the issue, or nil.
-func reported[T ast.Node](s *site) T {
-	pos := s.file.Token.Pos(s.issue.Offset)
+func reported[T ast.Node](s *site) T { return around[T](s, s.issue.Offset) }
+
+// around returns the nearest node of a type around what starts at an offset, or nil.
+func around[T ast.Node](s *site, offset int) T {
+	pos := s.file.Token.Pos(offset)
 	x := s.indexAt(pos)
 	return enclosing[T](x, x.starting[pos])
 }

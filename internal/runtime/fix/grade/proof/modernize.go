@@ -51,9 +51,7 @@ func choosesSameOperand(s *site) bool {
 // foldsFirstValue reports whether the assignment before an if can wait until the
 // operands of the comparison have been read.
 func (s *site) foldsFirstValue(target ast.Expr, operands []ast.Expr) bool {
-	pos := s.file.Token.Pos(s.fix.Edits[0].Start)
-	x := s.indexAt(pos)
-	first := enclosing[*ast.AssignStmt](x, x.starting[pos])
+	first := around[*ast.AssignStmt](s, s.fix.Edits[0].Start)
 	isTarget := func(n ast.Node) bool {
 		e, ok := n.(ast.Expr)
 		return ok && isPath(e) && types.ExprString(e) == types.ExprString(target)
@@ -151,9 +149,8 @@ func searchesForFixedValue(s *site) bool {
 		needle = comparison.X
 	}
 	// One form moves the search into the assignment of a flag before the loop.
-	if pos := s.file.Token.Pos(s.fix.Edits[0].Start); pos < loop.Pos() {
-		x := s.indexAt(pos)
-		flag := enclosing[*ast.AssignStmt](x, x.starting[pos])
+	if start := s.fix.Edits[0].Start; s.file.Token.Pos(start) < loop.Pos() {
+		flag := around[*ast.AssignStmt](s, start)
 		if flag == nil || flag.Tok != token.DEFINE || mentions(loop.X, types.ExprString(flag.Lhs[0])) || mentions(needle, types.ExprString(flag.Lhs[0])) {
 			return false
 		}

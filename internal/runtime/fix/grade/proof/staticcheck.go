@@ -45,7 +45,7 @@ func negatesExactly(s *site) bool {
 		}
 		// Simplifying turns a-(b-c) into a-b-c.
 		if right, ok := ast.Unparen(binary.Y).(*ast.BinaryExpr); ok && simplifies && right.Op == binary.Op && !associates(binary) {
-			return s.flawed("it would lose parentheses that the expression needs")
+			return s.flawed(losesParentheses)
 		}
 		switch binary.Op {
 		case token.LSS, token.LEQ, token.GTR, token.GEQ:
@@ -148,7 +148,7 @@ func dropsBoolLiteral(s *site) bool {
 		return false
 	}
 	if is[*ast.BinaryExpr](kept) { // the rule puts its ! before the first operand
-		return (comparison.Op == token.EQL) != (id.Name == "true") && s.flawed("it would lose parentheses that the expression needs")
+		return (comparison.Op == token.EQL) != (id.Name == "true") && s.flawed(losesParentheses)
 	}
 	// A comparison is a plain bool whatever the type of its operands.
 	parent := s.parent(comparison)
