@@ -279,7 +279,10 @@ func TestTwoThousandRapidChanges(t *testing.T) {
 	t.Parallel()
 	// Keeping each version of this text would take 300 MB.
 	padding := strings.Repeat("// "+strings.Repeat("word ", 20)+"\n", 1500)
-	e := startEditor(t, module(t, "[errcheck, ineffassign, unused]", twoFindings), nil)
+	// A worker lets more garbage pile up than the bound below allows, and how much depends on
+	// the pauses that it gets. Under this soft limit, only what is kept makes a process grow.
+	environ := append(testenv.Env(t), "GOMEMLIMIT=32MiB")
+	e := startEditorWith(t, module(t, "[errcheck, ineffassign, unused]", twoFindings), environ, nil)
 	const head = "package m\n\nfunc Typed(n int) {\n"
 	e.openText("typed.go", head+"}\n\n"+padding)
 	e.expect("typed.go")
@@ -330,7 +333,7 @@ func TestTwoThousandRapidChanges(t *testing.T) {
 	}
 	t.Logf("%d publications, %d diagnostics in the last; resident MB after 500 changes: %v, at the end: %v", len(publications), len(last), early, late)
 	for _, process := range []string{"server", "daemon", "worker"} {
-		if early[process] == 0 || late[process]-early[process] > 60 {
+		if early[process] == 0 || late[process]-early[process] > 20 {
 			t.Errorf("the memory of the %s is not level", process)
 		}
 	}

@@ -55,7 +55,11 @@ type event struct {
 // startEditor runs the real binary in dir. The params add to those of initialize.
 func startEditor(t *testing.T, dir string, params object, args ...string) *editor {
 	t.Helper()
-	environ := testenv.Env(t)
+	return startEditorWith(t, dir, testenv.Env(t), params, args...)
+}
+
+func startEditorWith(t *testing.T, dir string, environ []string, params object, args ...string) *editor {
+	t.Helper()
 	process, in, out := startServer(t, dir, environ, args...)
 	e := connectEditor(t, dir, out, in, params)
 	e.environ, e.process = environ, process
