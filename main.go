@@ -11,14 +11,14 @@ import (
 	"os/signal"
 	"syscall"
 
+	"github.com/hotlint/hotlint/internal/api"
 	"github.com/hotlint/hotlint/internal/cli"
 	"github.com/hotlint/hotlint/internal/early"
 	"github.com/hotlint/hotlint/internal/env"
-	"github.com/hotlint/hotlint/internal/runtime/api"
 	"github.com/hotlint/hotlint/internal/runtime/daemon"
-	"github.com/hotlint/hotlint/internal/runtime/engine"
-	"github.com/hotlint/hotlint/internal/runtime/worker"
-	"github.com/hotlint/hotlint/internal/runtime/worker/spawn"
+	"github.com/hotlint/hotlint/internal/worker"
+	"github.com/hotlint/hotlint/internal/worker/engine"
+	"github.com/hotlint/hotlint/internal/worker/spawn"
 )
 
 func main() {

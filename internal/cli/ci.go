@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/hotlint/hotlint/internal/api"
+	"github.com/hotlint/hotlint/internal/cli/printers"
 	"github.com/hotlint/hotlint/internal/env"
 	"github.com/hotlint/hotlint/internal/report"
-	"github.com/hotlint/hotlint/internal/runtime/api"
-	"github.com/hotlint/hotlint/internal/runtime/golangci/printers"
 )
 
 // writeForCI prints a result in a format that has only findings. Its remarks go

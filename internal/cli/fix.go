@@ -5,10 +5,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/hotlint/hotlint/internal/api"
+	"github.com/hotlint/hotlint/internal/fix"
+	"github.com/hotlint/hotlint/internal/fix/write"
 	"github.com/hotlint/hotlint/internal/report"
-	"github.com/hotlint/hotlint/internal/runtime/api"
-	"github.com/hotlint/hotlint/internal/runtime/fix"
-	"github.com/hotlint/hotlint/internal/runtime/fix/write"
 )
 
 type fixFlags struct {

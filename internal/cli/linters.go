@@ -3,8 +3,8 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
+	"github.com/hotlint/hotlint/internal/api"
 	"github.com/hotlint/hotlint/internal/report"
-	"github.com/hotlint/hotlint/internal/runtime/api"
 )
 
 func (a *app) lintersCommand() *cobra.Command {

@@ -5,8 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/hotlint/hotlint/internal/api"
 	"github.com/hotlint/hotlint/internal/lsp"
-	"github.com/hotlint/hotlint/internal/runtime/api"
 )
 
 func (a *app) lspCommand() *cobra.Command {

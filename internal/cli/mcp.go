@@ -12,8 +12,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/hotlint/hotlint/internal/api"
 	"github.com/hotlint/hotlint/internal/mcpserver"
-	"github.com/hotlint/hotlint/internal/runtime/api"
 )
 
 func (a *app) mcpCommand() *cobra.Command {

@@ -10,8 +10,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/hotlint/hotlint/internal/cli/printers"
 	"github.com/hotlint/hotlint/internal/env"
-	"github.com/hotlint/hotlint/internal/runtime/golangci/printers"
 )
 
 const (

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/hotlint/hotlint/internal/api"
 	"github.com/hotlint/hotlint/internal/report"
-	"github.com/hotlint/hotlint/internal/runtime/api"
 )
 
 // style is the parameters of an ANSI escape sequence.

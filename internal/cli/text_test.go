@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/hotlint/hotlint/internal/api"
 	"github.com/hotlint/hotlint/internal/env"
-	"github.com/hotlint/hotlint/internal/runtime/api"
 )
 
 func TestExcerpt(t *testing.T) {

@@ -10,7 +10,7 @@ import (
 	"github.com/hotlint/hotlint/internal/hook/screen"
 	"github.com/hotlint/hotlint/internal/runtime/daemon/launch"
 	"github.com/hotlint/hotlint/internal/runtime/daemon/place"
-	"github.com/hotlint/hotlint/internal/runtime/worker/spawn"
+	"github.com/hotlint/hotlint/internal/worker/spawn"
 )
 
 // maxScreened is the size of the largest hook event that is screened, in bytes.

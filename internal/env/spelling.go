@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hotlint/hotlint/internal/runtime/stamp"
+	"github.com/hotlint/hotlint/internal/source/stamp"
 )
 
 // speller gives paths the case that the disk has. A file system that ignores

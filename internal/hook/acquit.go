@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hotlint/hotlint/internal/runtime/api"
+	"github.com/hotlint/hotlint/internal/api"
 	"github.com/hotlint/hotlint/internal/source"
 )
 

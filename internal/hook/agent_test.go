@@ -11,7 +11,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/hotlint/hotlint/internal/testenv"
+	"github.com/hotlint/hotlint/test/testenv"
 )
 
 type object = map[string]any

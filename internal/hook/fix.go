@@ -4,10 +4,10 @@ import (
 	"context"
 	"slices"
 
+	"github.com/hotlint/hotlint/internal/api"
 	"github.com/hotlint/hotlint/internal/env"
-	"github.com/hotlint/hotlint/internal/runtime/api"
-	"github.com/hotlint/hotlint/internal/runtime/fix"
-	"github.com/hotlint/hotlint/internal/runtime/fix/write"
+	"github.com/hotlint/hotlint/internal/fix"
+	"github.com/hotlint/hotlint/internal/fix/write"
 	"github.com/hotlint/hotlint/internal/source"
 )
 

@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/hotlint/hotlint/internal/safegit"
+	"github.com/hotlint/hotlint/internal/git"
 	"github.com/hotlint/hotlint/internal/source"
 )
 
@@ -17,12 +17,12 @@ import (
 type repository struct {
 	root string
 	// disarmed is nil if git cannot be run safely there.
-	disarmed *safegit.Git
+	disarmed *git.Git
 }
 
 func (t *turn) repository(ctx context.Context, root string) *repository {
 	if t.repo == nil || t.repo.root != root {
-		disarmed, _ := safegit.Open(ctx, root, t.Options.Env)
+		disarmed, _ := git.Open(ctx, root, t.Options.Env)
 		t.repo = &repository{root, disarmed}
 	}
 	return t.repo

@@ -14,7 +14,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/hotlint/hotlint/internal/runtime/api"
+	"github.com/hotlint/hotlint/internal/api"
 )
 
 // DefaultBudget is how long an event waits for findings.

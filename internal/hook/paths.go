@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hotlint/hotlint/internal/api"
 	"github.com/hotlint/hotlint/internal/env"
-	"github.com/hotlint/hotlint/internal/runtime/api"
 	"github.com/hotlint/hotlint/internal/source"
 )
 

@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hotlint/hotlint/internal/api"
 	"github.com/hotlint/hotlint/internal/env"
-	"github.com/hotlint/hotlint/internal/runtime/api"
 )
 
 // baseline is the code without the agent's changes: the earlier text of each

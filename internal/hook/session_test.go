@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"github.com/hotlint/hotlint/internal/env"
-	"github.com/hotlint/hotlint/internal/testenv"
+	"github.com/hotlint/hotlint/test/testenv"
 )
 
 // shop has one old finding, in Close.

@@ -8,9 +8,9 @@ import (
 
 	"github.com/aymanbagabas/go-udiff"
 
+	"github.com/hotlint/hotlint/internal/api"
+	"github.com/hotlint/hotlint/internal/fix"
 	"github.com/hotlint/hotlint/internal/report"
-	"github.com/hotlint/hotlint/internal/runtime/api"
-	"github.com/hotlint/hotlint/internal/runtime/fix"
 	"github.com/hotlint/hotlint/internal/source"
 )
 

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hotlint/hotlint/internal/api"
 	"github.com/hotlint/hotlint/internal/report"
-	"github.com/hotlint/hotlint/internal/runtime/api"
 )
 
 // A warning says that something went unchecked. Unlike a note it is for the user

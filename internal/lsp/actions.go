@@ -13,9 +13,9 @@ import (
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
+	"github.com/hotlint/hotlint/internal/api"
+	"github.com/hotlint/hotlint/internal/fix"
 	"github.com/hotlint/hotlint/internal/report"
-	"github.com/hotlint/hotlint/internal/runtime/api"
-	"github.com/hotlint/hotlint/internal/runtime/fix"
 )
 
 const kindFixAll = protocol.CodeActionKindSourceFixAll + ".hotlint"

@@ -3,8 +3,8 @@ package lsp
 import (
 	"slices"
 
+	"github.com/hotlint/hotlint/internal/api"
 	"github.com/hotlint/hotlint/internal/env"
-	"github.com/hotlint/hotlint/internal/runtime/api"
 	"github.com/hotlint/hotlint/internal/source"
 )
 

@@ -12,8 +12,8 @@ import (
 	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/protocol"
 
-	"github.com/hotlint/hotlint/internal/runtime/api"
-	"github.com/hotlint/hotlint/internal/testenv"
+	"github.com/hotlint/hotlint/internal/api"
+	"github.com/hotlint/hotlint/test/testenv"
 )
 
 // heldService holds each inspection until the test answers it, which puts events

@@ -3,8 +3,8 @@ package lsp
 import (
 	"slices"
 
+	"github.com/hotlint/hotlint/internal/api"
 	"github.com/hotlint/hotlint/internal/env"
-	"github.com/hotlint/hotlint/internal/runtime/api"
 )
 
 // followCorrections checks again whenever the runtime takes back an answer. The

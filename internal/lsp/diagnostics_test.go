@@ -16,7 +16,7 @@ import (
 
 	"github.com/hotlint/hotlint/internal/report"
 	"github.com/hotlint/hotlint/internal/source"
-	"github.com/hotlint/hotlint/internal/testenv"
+	"github.com/hotlint/hotlint/test/testenv"
 )
 
 // expectReport compares diagnostics with those of a report about one file.

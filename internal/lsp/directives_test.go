@@ -3,7 +3,7 @@ package lsp
 import (
 	"testing"
 
-	"github.com/hotlint/hotlint/internal/testenv"
+	"github.com/hotlint/hotlint/test/testenv"
 )
 
 // Two linters open other packages' files in search of directives.

@@ -18,7 +18,7 @@ import (
 	"go.lsp.dev/uri"
 
 	"github.com/hotlint/hotlint/internal/report"
-	"github.com/hotlint/hotlint/internal/testenv"
+	"github.com/hotlint/hotlint/test/testenv"
 )
 
 // patience only ends a test that would hang.

@@ -7,8 +7,8 @@ import (
 	"github.com/aymanbagabas/go-udiff"
 	"go.lsp.dev/uri"
 
+	"github.com/hotlint/hotlint/internal/fix"
 	"github.com/hotlint/hotlint/internal/report"
-	"github.com/hotlint/hotlint/internal/runtime/fix"
 	"github.com/hotlint/hotlint/internal/source"
 )
 

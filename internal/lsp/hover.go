@@ -11,8 +11,8 @@ import (
 
 	"go.lsp.dev/protocol"
 
+	"github.com/hotlint/hotlint/internal/api"
 	"github.com/hotlint/hotlint/internal/report"
-	"github.com/hotlint/hotlint/internal/runtime/api"
 )
 
 // hoverPatience bounds the wait for a check, since some editors show no server's

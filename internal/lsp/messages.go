@@ -6,8 +6,8 @@ import (
 
 	"go.lsp.dev/protocol"
 
+	"github.com/hotlint/hotlint/internal/api"
 	"github.com/hotlint/hotlint/internal/report"
-	"github.com/hotlint/hotlint/internal/runtime/api"
 )
 
 // message is for the user. Errors and warnings are shown, and the rest is logged.

@@ -10,9 +10,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hotlint/hotlint/internal/api"
+	"github.com/hotlint/hotlint/internal/fix"
 	"github.com/hotlint/hotlint/internal/report"
-	"github.com/hotlint/hotlint/internal/runtime/api"
-	"github.com/hotlint/hotlint/internal/runtime/fix"
 	"github.com/hotlint/hotlint/internal/source"
 )
 

@@ -7,8 +7,8 @@ import (
 
 	"go.lsp.dev/protocol"
 
+	"github.com/hotlint/hotlint/internal/api"
 	"github.com/hotlint/hotlint/internal/env"
-	"github.com/hotlint/hotlint/internal/runtime/api"
 )
 
 // settings are the client's. One that is not set leaves the command line's value.

@@ -6,8 +6,8 @@ import (
 
 	"go.lsp.dev/uri"
 
+	"github.com/hotlint/hotlint/internal/api"
 	"github.com/hotlint/hotlint/internal/report"
-	"github.com/hotlint/hotlint/internal/runtime/api"
 	"github.com/hotlint/hotlint/internal/source"
 )
 

@@ -10,9 +10,9 @@ import (
 
 	"go.lsp.dev/protocol"
 
+	"github.com/hotlint/hotlint/internal/api"
 	"github.com/hotlint/hotlint/internal/env"
-	"github.com/hotlint/hotlint/internal/runtime/api"
-	"github.com/hotlint/hotlint/internal/runtime/stamp"
+	"github.com/hotlint/hotlint/internal/source/stamp"
 )
 
 // The runtime notices every change on disk by itself, but only when it is asked.

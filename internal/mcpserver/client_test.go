@@ -18,7 +18,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/hotlint/hotlint/internal/report"
-	"github.com/hotlint/hotlint/internal/testenv"
+	"github.com/hotlint/hotlint/test/testenv"
 )
 
 const (

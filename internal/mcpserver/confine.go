@@ -4,8 +4,8 @@ import (
 	"context"
 	"slices"
 
+	"github.com/hotlint/hotlint/internal/api"
 	"github.com/hotlint/hotlint/internal/env"
-	"github.com/hotlint/hotlint/internal/runtime/api"
 )
 
 // confined is the runtime as a scope sees it. A named directory may hold a link

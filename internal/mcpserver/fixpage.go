@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/hotlint/hotlint/internal/fix"
 	"github.com/hotlint/hotlint/internal/report"
-	"github.com/hotlint/hotlint/internal/runtime/fix"
 )
 
 // A fixPage is autofix's answer: what changed, and the first page of what remains.

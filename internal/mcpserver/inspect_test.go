@@ -12,7 +12,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/hotlint/hotlint/internal/report"
-	"github.com/hotlint/hotlint/internal/testenv"
+	"github.com/hotlint/hotlint/test/testenv"
 )
 
 var stdio = way{revision: newRevision}

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hotlint/hotlint/internal/api"
 	"github.com/hotlint/hotlint/internal/report"
-	"github.com/hotlint/hotlint/internal/runtime/api"
 )
 
 // maxItemBytes is the most that one message or reason may take of a page.

@@ -10,8 +10,8 @@ import (
 
 	"golang.org/x/mod/modfile"
 
+	"github.com/hotlint/hotlint/internal/api"
 	"github.com/hotlint/hotlint/internal/env"
-	"github.com/hotlint/hotlint/internal/runtime/api"
 	"github.com/hotlint/hotlint/internal/source"
 )
 

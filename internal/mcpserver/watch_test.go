@@ -8,8 +8,8 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/hotlint/hotlint/internal/runtime/api"
-	"github.com/hotlint/hotlint/internal/testenv"
+	"github.com/hotlint/hotlint/internal/api"
+	"github.com/hotlint/hotlint/test/testenv"
 )
 
 // correcting finds nothing at every look, and corrects the directories that it is sent.

@@ -5,7 +5,7 @@ import (
 
 	"go.lsp.dev/uri"
 
-	"github.com/hotlint/hotlint/internal/runtime/api"
+	"github.com/hotlint/hotlint/internal/api"
 )
 
 // LSPDiagnostic is a finding in the shape of LSP's Diagnostic.

@@ -4,7 +4,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/hotlint/hotlint/internal/runtime/fix"
+	"github.com/hotlint/hotlint/internal/fix"
 )
 
 // Fix is the JSON form of what fixing did or would do. Its Report holds the

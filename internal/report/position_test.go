@@ -3,8 +3,8 @@ package report_test
 import (
 	"testing"
 
+	"github.com/hotlint/hotlint/internal/api"
 	"github.com/hotlint/hotlint/internal/report"
-	"github.com/hotlint/hotlint/internal/runtime/api"
 )
 
 const wide = "é世🛒x" // 2, 3, 4 and 1 bytes

@@ -5,7 +5,7 @@
 package report
 
 import (
-	"github.com/hotlint/hotlint/internal/runtime/api"
+	"github.com/hotlint/hotlint/internal/api"
 )
 
 // Report is the JSON form of a result. No list in it is ever null.

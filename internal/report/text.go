@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hotlint/hotlint/internal/runtime/api"
+	"github.com/hotlint/hotlint/internal/api"
 )
 
 // Line returns a finding as "path:line:column: message (linter)".

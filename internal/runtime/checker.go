@@ -7,9 +7,9 @@ import (
 	"maps"
 	"time"
 
-	"github.com/hotlint/hotlint/internal/runtime/api"
-	"github.com/hotlint/hotlint/internal/runtime/worker"
+	"github.com/hotlint/hotlint/internal/api"
 	"github.com/hotlint/hotlint/internal/source"
+	"github.com/hotlint/hotlint/internal/worker"
 )
 
 // maxQuarantined is how many linters may end a worker before the job fails as a whole.

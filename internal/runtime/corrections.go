@@ -6,7 +6,7 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/hotlint/hotlint/internal/runtime/api"
+	"github.com/hotlint/hotlint/internal/api"
 )
 
 // corrections remembers when each package was last corrected, so that any number

@@ -9,8 +9,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/hotlint/hotlint/internal/runtime/api"
-	"github.com/hotlint/hotlint/internal/testenv"
+	"github.com/hotlint/hotlint/internal/api"
+	"github.com/hotlint/hotlint/test/testenv"
 )
 
 // NextCorrection hands out a package's correction when a file "NAME.wrong" appears.

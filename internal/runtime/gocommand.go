@@ -13,7 +13,7 @@ import (
 	"slices"
 
 	"github.com/hotlint/hotlint/internal/env"
-	"github.com/hotlint/hotlint/internal/runtime/stamp"
+	"github.com/hotlint/hotlint/internal/source/stamp"
 )
 
 // goCommand is the go on a caller's PATH, which is not this process's.

@@ -6,7 +6,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/hotlint/hotlint/internal/runtime/api"
+	"github.com/hotlint/hotlint/internal/api"
 )
 
 // budgetGrace is how long past a budget to wait for a worker's own account of what is pending.

@@ -8,10 +8,10 @@ import (
 
 	"golang.org/x/mod/modfile"
 
+	"github.com/hotlint/hotlint/internal/api"
 	"github.com/hotlint/hotlint/internal/env"
-	"github.com/hotlint/hotlint/internal/runtime/api"
-	"github.com/hotlint/hotlint/internal/runtime/stamp"
 	"github.com/hotlint/hotlint/internal/source"
+	"github.com/hotlint/hotlint/internal/source/stamp"
 )
 
 // layout reads what decides which module, config and go command a directory belongs to.

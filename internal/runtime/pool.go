@@ -13,9 +13,9 @@ import (
 	"sync"
 	"time"
 
+	"github.com/hotlint/hotlint/internal/api"
 	"github.com/hotlint/hotlint/internal/env"
-	"github.com/hotlint/hotlint/internal/runtime/api"
-	"github.com/hotlint/hotlint/internal/runtime/worker"
+	"github.com/hotlint/hotlint/internal/worker"
 )
 
 const (

@@ -12,13 +12,13 @@ import (
 	"testing"
 	"time"
 
-	"github.com/hotlint/hotlint/internal/runtime/api"
-	"github.com/hotlint/hotlint/internal/runtime/worker"
-	"github.com/hotlint/hotlint/internal/testenv"
+	"github.com/hotlint/hotlint/internal/api"
+	"github.com/hotlint/hotlint/internal/worker"
+	"github.com/hotlint/hotlint/test/testenv"
 )
 
 // The tests here run this test binary as the worker, with a puppet for an engine.
-// Those in internal/faults use the real one.
+// Those in test/faults use the real one.
 func TestMain(m *testing.M) {
 	if len(os.Args) > 1 && os.Args[1] == worker.Command {
 		err := worker.Serve(context.Background(), os.Args[2:], func(context.Context, api.Spec) (worker.Engine, error) { return &puppet{}, nil })

@@ -6,9 +6,9 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/hotlint/hotlint/internal/api"
 	"github.com/hotlint/hotlint/internal/env"
-	"github.com/hotlint/hotlint/internal/runtime/api"
-	"github.com/hotlint/hotlint/internal/runtime/release"
+	"github.com/hotlint/hotlint/internal/release"
 )
 
 // target says which worker a call needs.

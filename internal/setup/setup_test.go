@@ -12,7 +12,7 @@ import (
 	"github.com/hotlint/hotlint/hooks"
 	"github.com/hotlint/hotlint/internal/env"
 	"github.com/hotlint/hotlint/internal/setup"
-	"github.com/hotlint/hotlint/internal/testenv"
+	"github.com/hotlint/hotlint/test/testenv"
 )
 
 var writtenCommand = regexp.MustCompile(`"(?:command|bash)": (".*hotlint hook.*"),`)

@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/hotlint/hotlint/internal/source"
-	"github.com/hotlint/hotlint/internal/testenv"
+	"github.com/hotlint/hotlint/test/testenv"
 )
 
 func TestReadFile(t *testing.T) {

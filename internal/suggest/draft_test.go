@@ -5,8 +5,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/hotlint/hotlint/internal/runtime/api"
-	"github.com/hotlint/hotlint/internal/testenv"
+	"github.com/hotlint/hotlint/internal/api"
+	"github.com/hotlint/hotlint/test/testenv"
 )
 
 func propose(t *testing.T, base string, entries ...*entry) string {

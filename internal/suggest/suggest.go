@@ -7,8 +7,8 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/hotlint/hotlint/internal/runtime/api"
-	"github.com/hotlint/hotlint/internal/runtime/fix"
+	"github.com/hotlint/hotlint/internal/api"
+	"github.com/hotlint/hotlint/internal/fix"
 )
 
 // Suggestion is a proposed config and the counts behind it.

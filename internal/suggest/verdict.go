@@ -3,7 +3,7 @@ package suggest
 import (
 	"slices"
 
-	"github.com/hotlint/hotlint/internal/runtime/api"
+	"github.com/hotlint/hotlint/internal/api"
 )
 
 // entry is where one linter or formatter stands with the code.

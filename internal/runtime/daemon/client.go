@@ -9,11 +9,11 @@ import (
 	"fmt"
 	"sync"
 
+	"github.com/hotlint/hotlint/internal/api"
 	"github.com/hotlint/hotlint/internal/env"
+	"github.com/hotlint/hotlint/internal/rpc"
 	"github.com/hotlint/hotlint/internal/runtime"
-	"github.com/hotlint/hotlint/internal/runtime/api"
 	"github.com/hotlint/hotlint/internal/runtime/daemon/place"
-	"github.com/hotlint/hotlint/internal/runtime/rpc"
 )
 
 // maxAttempts is how many daemons a call tries before it runs in this process.

@@ -10,10 +10,10 @@ import (
 	"strings"
 	"time"
 
+	"github.com/hotlint/hotlint/internal/rpc"
 	"github.com/hotlint/hotlint/internal/runtime"
 	"github.com/hotlint/hotlint/internal/runtime/daemon/launch"
 	"github.com/hotlint/hotlint/internal/runtime/daemon/place"
-	"github.com/hotlint/hotlint/internal/runtime/rpc"
 )
 
 // Status describes a running daemon.

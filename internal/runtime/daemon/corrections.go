@@ -4,8 +4,8 @@ import (
 	"context"
 	"errors"
 
-	"github.com/hotlint/hotlint/internal/runtime/api"
-	"github.com/hotlint/hotlint/internal/runtime/rpc"
+	"github.com/hotlint/hotlint/internal/api"
+	"github.com/hotlint/hotlint/internal/rpc"
 )
 
 // AwaitCorrections listens wherever the other calls go, and never connects by

@@ -7,8 +7,8 @@ import (
 	"os"
 	"time"
 
+	"github.com/hotlint/hotlint/internal/rpc"
 	"github.com/hotlint/hotlint/internal/runtime/daemon/launch"
-	"github.com/hotlint/hotlint/internal/runtime/rpc"
 )
 
 // patience is how long a daemon may take to start and to greet a client.

@@ -8,8 +8,8 @@ import (
 	"runtime/debug"
 	"slices"
 
+	"github.com/hotlint/hotlint/internal/api"
 	"github.com/hotlint/hotlint/internal/env"
-	"github.com/hotlint/hotlint/internal/runtime/api"
 	"github.com/hotlint/hotlint/internal/runtime/daemon/relay"
 )
 

@@ -11,11 +11,11 @@ import (
 	"sync"
 	"time"
 
+	"github.com/hotlint/hotlint/internal/api"
+	"github.com/hotlint/hotlint/internal/rpc"
 	"github.com/hotlint/hotlint/internal/runtime"
-	"github.com/hotlint/hotlint/internal/runtime/api"
 	"github.com/hotlint/hotlint/internal/runtime/daemon/launch"
 	"github.com/hotlint/hotlint/internal/runtime/daemon/place"
-	"github.com/hotlint/hotlint/internal/runtime/rpc"
 )
 
 // Command is the first argument of a process that is to call Serve.

@@ -10,7 +10,7 @@ import (
 	"runtime"
 	"strconv"
 
-	"github.com/hotlint/hotlint/internal/runtime/stamp"
+	"github.com/hotlint/hotlint/internal/source/stamp"
 )
 
 // maxSocketDir leaves room for a socket's name within macOS's limit of 103 bytes.

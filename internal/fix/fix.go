@@ -1,0 +1,115 @@
+// Package fix chooses, merges and verifies the fixes that findings offer. It
+// works on plain data through an [api.Service] and writes nothing; package write
+// puts its changes on disk.
+//
+// Fixing goes in rounds. Each takes the fixes that do not overlap, tidies the
+// lines that they touch, repairs the imports, and inspects the result as an
+// overlay. That one call tells whether the code still compiles and what is left
+// to fix. A round that adds a compile error or a vet finding is searched for the
+// offenders.
+package fix
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/aymanbagabas/go-udiff"
+
+	"github.com/hotlint/hotlint/internal/api"
+	"github.com/hotlint/hotlint/internal/source"
+)
+
+// Request says what to fix.
+type Request struct {
+	// Inspect names the findings, and with them the only files that may change.
+	// A file in its overlay is fixed as the overlay has it. Its Budget is ignored:
+	// use the context.
+	Inspect api.InspectRequest
+	// Named, unless nil, are the paths that the user gave, where Inspect has others.
+	// They decide whether a file that git ignores may change.
+	Named []string
+	// Unsafe also applies fixes that may change behaviour.
+	Unsafe bool
+	// Select, unless nil, picks the findings to fix, formatters' findings included.
+	// It sees each round's findings, whose lines move from round to round.
+	Select func(*api.Finding) bool
+	// KeepImports stops goimports from adding or removing an import. Those that a
+	// fix itself needs or orphans are still repaired.
+	KeepImports bool
+	// Frozen maps files that must not change to the reason given for their fixes.
+	Frozen map[string]string
+	// Progress, unless nil, follows the inspections that are likely to be long.
+	Progress func(api.Progress)
+}
+
+// Outcome is what fixing does, or would do.
+type Outcome struct {
+	Changes []Change // sorted by path
+	// Applied lists the fixes in the order made. Each finding's position is the
+	// one that it had in its round.
+	Applied []Applied
+	// Rejected lists the remaining findings whose fix was wanted and not applied.
+	Rejected []Rejection
+	// Remaining is the inspection of the changed text.
+	Remaining *api.Result
+	// MoreUnsafe counts the remaining findings that Request.Unsafe would try to fix.
+	MoreUnsafe int
+	// Stale lists the files left alone because they changed after their analysis.
+	Stale []string
+}
+
+// Change is one file's text before and after, with its own line endings and
+// byte order mark.
+type Change struct {
+	Path     string
+	Old, New []byte
+	// Unsaved is set when Old came from the request's overlay. Such a change is
+	// never written.
+	Unsaved bool
+}
+
+// Diff returns the change as a unified diff that git apply accepts. The name is
+// the file's path as it should appear there, with forward slashes.
+func (c *Change) Diff(name string) string {
+	before, after := source.Lines(c.Old), source.Lines(c.New)
+	var edits []udiff.Edit
+	line, offset := 0, 0
+	advance := func(to int) int {
+		for ; line < to; line++ {
+			offset += len(before[line])
+		}
+		return offset
+	}
+	for _, h := range source.DiffLines(before, after) {
+		start := advance(h.Start)
+		edits = append(edits, udiff.Edit{Start: start, End: advance(h.End), New: strings.Join(after[h.ReplStart:h.ReplEnd], "")})
+	}
+	// The only error is for edits that overlap or lie outside the text.
+	diff, _ := udiff.ToUnified(diffLabel("a/"+name), diffLabel("b/"+name), string(c.Old), edits, udiff.DefaultContextLines)
+	return diff
+}
+
+// diffLabel writes a file name as git does.
+func diffLabel(name string) string {
+	if strings.ContainsAny(name, "\"\\\t\n") {
+		return strconv.Quote(name)
+	}
+	if strings.Contains(name, " ") {
+		return name + "\t"
+	}
+	return name
+}
+
+// Applied is a fix that was made.
+type Applied struct {
+	Finding api.Finding
+	Fix     api.Fix
+}
+
+// Rejection is a fix that was not made.
+type Rejection struct {
+	Finding api.Finding
+	Reason  string // quotes the compile error, if one is the cause
+}
+
+func compareRejections(a, b Rejection) int { return api.CompareFindings(&a.Finding, &b.Finding) }

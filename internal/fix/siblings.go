@@ -1,0 +1,152 @@
+package fix
+
+import (
+	"bytes"
+	"go/ast"
+	"go/doc"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/hotlint/hotlint/internal/fix/imports"
+	"github.com/hotlint/hotlint/internal/source"
+	"github.com/hotlint/hotlint/internal/source/gofile"
+)
+
+// clash finds a name on which a draft disagrees with a file of its package that
+// the type checker does not see: one for another GOOS, GOARCH or build tag, or a
+// test under run.tests: false. Whether any build has both files is not asked.
+func (s *session) clash(d *draft) *fault {
+	before, after := d.base.Syntax, gofile.Parse(d.path, d.text).Syntax
+	declared := without(packageLevel(after), packageLevel(before))
+	needed := slices.Concat(declared, without(imports.Names(after), imports.Names(before)), newBuiltins(before, after))
+	if len(needed)+len(d.renamed) == 0 {
+		return nil
+	}
+	for _, path := range s.unseenSiblings(d.path) {
+		text := s.siblingText(path)
+		if !slices.ContainsFunc(slices.Concat(needed, d.renamed), func(name string) bool { return bytes.Contains(text, []byte(name)) }) {
+			continue
+		}
+		sibling := gofile.Parse(path, text).Syntax
+		if name := firstShared(d.renamed, identifiers(sibling)); name != "" {
+			return d.faultf(0, "it would rename %s, which %s uses in another build", name, filepath.Base(path))
+		}
+		if sibling.Name.Name != after.Name.Name {
+			continue
+		}
+		if name := firstShared(needed, packageLevel(sibling)); name != "" {
+			return d.faultf(0, "it needs the name %s, which %s declares in another build", name, filepath.Base(path))
+		}
+		if name := firstShared(declared, imports.Names(sibling)); name != "" {
+			return d.faultf(0, "it needs the name %s, which %s imports in another build", name, filepath.Base(path))
+		}
+	}
+	return nil
+}
+
+// redefined finds a predeclared name that a formatter's rewrite rule brings in, and
+// to which the package gives another meaning.
+func (s *session) redefined(d *draft, before, after *ast.File) *fault {
+	uses := make(map[string]int)
+	for step, file := range map[int]*ast.File{-1: before, +1: after} {
+		for _, name := range identifiers(file) {
+			if doc.IsPredeclared(name) {
+				uses[name] += step
+			}
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(uses)) {
+		if uses[name] <= 0 {
+			continue
+		}
+		for _, path := range append(s.siblings(d.path), d.path) {
+			text := s.siblingText(path)
+			if !bytes.Contains(text, []byte(name)) {
+				continue
+			}
+			if file := gofile.Parse(path, text).Syntax; file.Name.Name == after.Name.Name && file.Scope != nil && file.Scope.Lookup(name) != nil {
+				if spec, ok := file.Scope.Lookup(name).Decl.(*ast.TypeSpec); !ok || !spec.Assign.IsValid() {
+					return d.faultf(0, "it needs the name %s, to which %s gives another meaning", name, filepath.Base(path))
+				}
+			}
+		}
+	}
+	return nil
+}
+
+// unseenSiblings lists the Go files beside one that the last inspection left out.
+func (s *session) unseenSiblings(path string) []string {
+	return slices.DeleteFunc(s.siblings(path), func(other string) bool { return inSorted(s.result.Compiled, other) })
+}
+
+func (s *session) siblings(path string) []string {
+	dir := filepath.Dir(path)
+	paths := slices.Collect(maps.Keys(s.req.Inspect.Query.Overlay.Files))
+	entries, _ := os.ReadDir(dir) // that of an unsaved file need not exist
+	for _, entry := range entries {
+		paths = append(paths, filepath.Join(dir, entry.Name()))
+	}
+	slices.Sort(paths)
+	return slices.DeleteFunc(slices.Compact(paths), func(other string) bool {
+		name := filepath.Base(other)
+		return other == path || filepath.Dir(other) != dir || filepath.Ext(name) != ".go" || name[0] == '_' || name[0] == '.' ||
+			slices.Contains(s.req.Inspect.Query.Overlay.Absent, other)
+	})
+}
+
+func (s *session) siblingText(path string) []byte {
+	raw, unsaved := s.req.Inspect.Query.Overlay.Files[path]
+	if !unsaved {
+		raw, _ = source.ReadFile(path) // what cannot be read is in no build that works
+	}
+	return source.Normalize(raw)
+}
+
+// packageLevel lists the names that a file declares for its whole package.
+func packageLevel(file *ast.File) []string {
+	if file.Scope == nil {
+		return nil
+	}
+	return slices.Sorted(maps.Keys(file.Scope.Objects))
+}
+
+// newBuiltins lists the predeclared names, such as max, that after uses more
+// often than before.
+func newBuiltins(before, after *ast.File) (names []string) {
+	uses := make(map[string]int)
+	for _, id := range before.Unresolved {
+		uses[id.Name]--
+	}
+	for _, id := range after.Unresolved {
+		if uses[id.Name]++; uses[id.Name] == 1 && doc.IsPredeclared(id.Name) {
+			names = append(names, id.Name)
+		}
+	}
+	return names
+}
+
+func identifiers(file *ast.File) (names []string) {
+	for n := range ast.Preorder(file) {
+		if id, ok := n.(*ast.Ident); ok {
+			names = append(names, id.Name)
+		}
+	}
+	return names
+}
+
+func without(names, others []string) []string {
+	others = slices.Sorted(slices.Values(others))
+	return slices.DeleteFunc(slices.Clone(names), func(name string) bool { return inSorted(others, name) })
+}
+
+func firstShared(names, others []string) string {
+	others = slices.Sorted(slices.Values(others))
+	for _, name := range names {
+		if inSorted(others, name) {
+			return name
+		}
+	}
+	return ""
+}

@@ -1,0 +1,223 @@
+package fix
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"path/filepath"
+	"regexp"
+	"slices"
+
+	"github.com/hotlint/hotlint/internal/api"
+	"github.com/hotlint/hotlint/internal/env"
+	"github.com/hotlint/hotlint/internal/source/gofile"
+)
+
+// fault is a reason not to accept some drafts.
+type fault struct {
+	path   string
+	line   int // in the draft; 0 if unknown
+	reason string
+}
+
+// verdict is what one inspection says about a batch.
+type verdict struct {
+	drafts map[string]*draft
+	result *api.Result
+	faults []fault
+	// pinned holds, by drafted file, the faults that only an edit of their own line can cause.
+	pinned map[string][]fault
+}
+
+// check is an inspection that is repeated on different drafts.
+type check struct {
+	request api.InspectRequest
+	// baseline is its result on the session's current text. It is fetched only
+	// when there are errors that may be old.
+	baseline *api.Result
+}
+
+// fullCheck is the caller's own inspection. It covers the effects of a change
+// within function bodies, and gives the next round's findings.
+func (s *session) fullCheck() *check {
+	return &check{request: *s.request, baseline: s.result}
+}
+
+// soleCheck returns one check that does the work of both fullCheck and compile,
+// or nil where that would miss an importer or vet packages that do not change.
+func (s *session) soleCheck(compile *check, drafts map[string]*draft) *check {
+	switch {
+	case len(drafts) > 1 || compile.request.Importers:
+		return nil
+	case !compile.request.Query.Vet:
+		return s.fullCheck()
+	case slices.ContainsFunc(s.result.Files, func(path string) bool { return filepath.Dir(path) != filepath.Dir(compile.request.Paths[0]) }):
+		return nil
+	}
+	sole := &check{request: *s.request}
+	sole.request.Query.Vet = true
+	return sole
+}
+
+// compileCheck looks for compile errors and vet findings wherever the drafts could cause one.
+func (s *session) compileCheck(drafts map[string]*draft) *check {
+	request := api.InspectRequest{
+		Options:   s.req.Inspect.Options,
+		Query:     api.Query{Overlay: s.req.Inspect.Query.Overlay, CompileOnly: true},
+		Importers: reachImporters(drafts),
+	}
+	paths := make(map[string]bool)
+	for path, d := range drafts {
+		request.Query.Vet = request.Query.Vet || d.recodes
+		paths[path] = true // named, so that it gets the build context that includes it
+		if dir := filepath.Dir(path); request.Importers && env.Exists(dir) {
+			paths[dir] = true
+		}
+	}
+	for link, target := range s.links {
+		if drafts[target] != nil {
+			paths[link] = true
+		}
+	}
+	request.Paths = slices.Sorted(maps.Keys(paths))
+	return &check{request: request}
+}
+
+func reachImporters(drafts map[string]*draft) bool {
+	for _, d := range drafts {
+		if d.redeclares || slices.ContainsFunc(d.candidates, func(c *candidate) bool { return c.reach == gofile.Package }) {
+			return true
+		}
+	}
+	return false
+}
+
+// inspect runs a request on the session's current text with the drafts on top.
+func (s *session) inspect(ctx context.Context, request api.InspectRequest, drafts map[string]*draft, progress func(api.Progress)) (*api.Result, error) {
+	files := make(map[string][]byte)
+	maps.Copy(files, request.Query.Overlay.Files)
+	for path, v := range s.changed {
+		files[path] = v.raw
+	}
+	for path, d := range drafts {
+		if d.raw != nil {
+			files[path] = d.raw
+		}
+	}
+	for link, target := range s.links {
+		if text, ok := files[target]; ok {
+			files[link] = text
+		}
+	}
+	request.Query.Overlay.Files, request.Query.Budget, request.Query.Survey = files, 0, true
+	return s.svc.Inspect(ctx, &request, progress)
+}
+
+// judge applies a batch and lists the faults that it adds.
+func (s *session) judge(ctx context.Context, chk *check, batch []*candidate) (*verdict, error) {
+	drafts, err := s.drafts(ctx, batch)
+	if err != nil {
+		return nil, err
+	}
+	v := &verdict{drafts: drafts, pinned: make(map[string][]fault)}
+	if v.result, err = s.inspect(ctx, chk.request, drafts, nil); err != nil {
+		return nil, err
+	}
+	if len(compileErrors(v.result))+len(v.result.Vet) > 0 {
+		if chk.baseline == nil {
+			if chk.baseline, err = s.inspect(ctx, chk.request, nil, nil); err != nil {
+				return nil, err
+			}
+		}
+		for _, f := range added(compileErrors(chk.baseline), compileErrors(v.result)) {
+			v.faults = append(v.faults, fault{f.Path, f.At.Line, "it would not compile: " + describe(f)})
+		}
+		v.addVetFaults(chk.baseline)
+	}
+	for _, path := range slices.Sorted(maps.Keys(drafts)) {
+		if f := drafts[path].fault; f != nil {
+			v.faults = append(v.faults, *f)
+		}
+		if skip := unchecked(v.result, path, chk.request.Importers); skip != nil {
+			v.faults = append(v.faults, fault{path, 0, "it could not be verified: " + skip.Reason})
+		}
+	}
+	return v, nil
+}
+
+// judgeInTurn returns the first verdict that has faults, or else the last.
+func (s *session) judgeInTurn(ctx context.Context, checks []*check, batch []*candidate) (v *verdict, err error) {
+	for _, chk := range checks {
+		if v, err = s.judge(ctx, chk, batch); err != nil || len(v.faults) > 0 {
+			break
+		}
+	}
+	return v, err
+}
+
+// unchecked returns a skip that kept the type checker or vet from a file, or from
+// any package when importers matter, or nil.
+func unchecked(result *api.Result, path string, importers bool) *api.Skip {
+	for i, skip := range result.Skipped {
+		failed := skip.Kind == api.Failed || skip.Kind == api.Pending
+		if skip.Concerns(api.Vet) && (failed && (importers || env.Within(skip.Path, path)) || skip.Kind == api.Excluded && skip.Path == path) {
+			return &result.Skipped[i]
+		}
+	}
+	return nil
+}
+
+func compileErrors(result *api.Result) []*api.Finding {
+	var errs []*api.Finding
+	for i := 0; i < len(result.Findings) && result.Findings[i].Linter == api.Typecheck; i++ {
+		errs = append(errs, &result.Findings[i])
+	}
+	return errs
+}
+
+func vetFindings(result *api.Result) []*api.Finding {
+	findings := make([]*api.Finding, len(result.Vet))
+	for i := range result.Vet {
+		findings[i] = &result.Vet[i]
+	}
+	return findings
+}
+
+func (v *verdict) addVetFaults(baseline *api.Result) {
+	for _, f := range added(vetFindings(baseline), vetFindings(v.result)) {
+		switch {
+		case slices.Contains(baseline.Unvetted, f.Path): // a fix that makes it compile brings old findings to light
+		case f.Code != api.NewerAPI:
+			v.faults = append(v.faults, fault{f.Path, f.At.Line, "it would not pass go vet: " + describe(f)})
+		default:
+			tooNew := fault{f.Path, f.At.Line, "it needs a newer Go than go.mod declares: " + describe(f)}
+			v.faults = append(v.faults, tooNew)
+			// Beside an old finding with the same text, it is not known which line is new.
+			if v.drafts[f.Path] != nil && !slices.ContainsFunc(baseline.Vet, func(old api.Finding) bool { return old.Path == f.Path && old.Message == f.Message }) {
+				v.pinned[f.Path] = append(v.pinned[f.Path], tooNew)
+			}
+		}
+	}
+}
+
+var positionInMessage = regexp.MustCompile(`:\d+(:\d+)?`)
+
+// added returns the findings of after that before does not have. Lines move, so
+// they are told apart by file and text.
+func added(before, after []*api.Finding) []*api.Finding {
+	identity := func(f *api.Finding) [2]string {
+		return [2]string{f.Path, positionInMessage.ReplaceAllString(f.Message, "")}
+	}
+	old := make(map[[2]string]int)
+	for _, f := range before {
+		old[identity(f)]++
+	}
+	return slices.DeleteFunc(after, func(f *api.Finding) bool {
+		old[identity(f)]--
+		return old[identity(f)] >= 0
+	})
+}
+
+func describe(f *api.Finding) string {
+	return fmt.Sprintf("%s:%d: %s", filepath.Base(f.Path), f.At.Line, f.Message)
+}

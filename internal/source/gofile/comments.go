@@ -1,0 +1,155 @@
+package gofile
+
+import (
+	"go/ast"
+	"regexp"
+	"slices"
+	"sort"
+	"strings"
+
+	"github.com/hotlint/hotlint/internal/api"
+	"github.com/hotlint/hotlint/internal/source/edit"
+)
+
+// Comment is one // line or one /* */ block.
+type Comment struct {
+	Span
+	Text  string
+	Group Span // the comment with its neighbours
+	// Machine is set when a tool reads the comment: a directive, a marker, a
+	// generator's input, an example's output or a cgo preamble.
+	Machine bool
+}
+
+var (
+	marker = regexp.MustCompile(`(?m)^[ \t]*(?://|/\*)?[ \t]*(?:` +
+		`[a-z][\w.-]*:[^\s/]` + // go:embed, nolint:errcheck, swagger:model, revive:disable
+		`|[+@#][A-Za-z]` + // +build, +kubebuilder:default, @Summary, #nosec
+		`|(?i:nolint|nosonar|nosemgrep)\b|SPDX-|Code generated ` +
+		`|(?i:enum|required|default|pattern|in|unique|read ?only|multiple ?of|` + // go-swagger's keys
+		`m(?:in|ax)(?:imum| ?length| ?items)?): *\S+(?:, *\S+)*[ \t]*$` +
+		"|(?:import|want) [\"`])" +
+		`|#nosec\b|\bNOSONAR\b|\bnosemgrep\b|// *nolint\b` + // these count anywhere in a comment
+		`|^(?://|/\*)(?:line|export|extern|sys|sysnb)\s`)
+	exampleOutput = regexp.MustCompile(`(?im)^\s*(?://|/\*)?\s*(?:unordered )?output:`)
+)
+
+// Marked reports whether a tool would read a comment with this text, wherever it stood.
+func Marked(text string) bool {
+	return marker.MatchString(text) || opensBlock(text) || exampleOutput.MatchString(text)
+}
+
+// opensBlock reports whether a comment has a generator read its neighbours too.
+func opensBlock(text string) bool {
+	return strings.Contains(text, "ENUM(") || strings.Contains(text, "swagger:")
+}
+
+func (f *File) listComments(path string) []Comment {
+	preambles := cgoPreambles(f.Syntax)
+	var comments []Comment
+	for _, group := range f.Syntax.Comments {
+		machine := slices.Contains(preambles, group) ||
+			slices.ContainsFunc(group.List, func(c *ast.Comment) bool { return opensBlock(c.Text) }) ||
+			strings.HasSuffix(path, "_test.go") && exampleOutput.MatchString(group.Text())
+		for _, c := range group.List {
+			comments = append(comments, Comment{
+				Span: f.Span(c), Text: c.Text, Group: f.Span(group), Machine: machine,
+			})
+		}
+	}
+	return comments
+}
+
+func cgoPreambles(file *ast.File) []*ast.CommentGroup {
+	var groups []*ast.CommentGroup
+	for _, decl := range file.Decls {
+		if decl, ok := decl.(*ast.GenDecl); ok {
+			for _, spec := range decl.Specs {
+				if spec, ok := spec.(*ast.ImportSpec); ok && spec.Path.Value == `"C"` {
+					groups = append(groups, decl.Doc, spec.Doc)
+				}
+			}
+		}
+	}
+	return groups
+}
+
+// met returns the comments that an edit overlaps or borders on. Markers are
+// looked for only here, since most comments are never asked about.
+func (f *File) met(e api.Edit) []Comment {
+	var met []Comment
+	first := sort.Search(len(f.comments), func(i int) bool { return f.comments[i].End >= e.Start })
+	for i, c := range f.comments[first:] {
+		if c.Start > e.End {
+			break
+		}
+		c.Machine = c.Machine || f.marked[first+i]()
+		met = append(met, c)
+	}
+	return met
+}
+
+// Touching returns the comments that overlap or border on a span.
+func (f *File) Touching(s Span) []Comment { return f.met(api.Edit{Start: s.Start, End: s.End}) }
+
+// InProse reports whether an edit changes only the text of comments that no tool reads.
+func (f *File) InProse(e api.Edit) bool {
+	e = edit.Trim(f.Text, e)
+	met := f.met(e)
+	if len(met) == 0 || slices.ContainsFunc(met, func(c Comment) bool { return c.Machine }) {
+		return false
+	}
+	return met[0].Group.holds(e) && met[0].Start < e.End
+}
+
+// Altered returns the comments that the edits change or delete. One that they
+// move or indent is not among them.
+func (f *File) Altered(edits []api.Edit) []Comment {
+	var altered []Comment
+	for _, e := range edits {
+		for _, c := range f.met(e) {
+			kept := c.occursIn(f.After(c.Span, edits)) ||
+				slices.ContainsFunc(edits, func(e api.Edit) bool { return c.occursIn(e.Text) })
+			if !kept && !slices.Contains(altered, c) {
+				altered = append(altered, c)
+			}
+		}
+	}
+	return altered
+}
+
+func (c Comment) occursIn(text string) bool {
+	if strings.HasPrefix(c.Text, "//") {
+		whole := strings.TrimSpace(c.Text)
+		return slices.ContainsFunc(strings.Split(text, "\n"), func(line string) bool {
+			return strings.HasSuffix(strings.TrimSpace(line), whole)
+		})
+	}
+	words := func(s string) string { return strings.Join(strings.Fields(s), " ") }
+	return strings.Contains(words(text), words(c.Text))
+}
+
+// Casualty returns a comment that the edits delete although the finding at the
+// offset is not about it, or nil. A finding is about the comments that it points
+// into, and about those of a declaration that it points into and deletes whole.
+func (f *File) Casualty(edits []api.Edit, at int) *Comment {
+	deleted := func(c Comment) bool {
+		decl := f.declAt(at)
+		return decl != nil && slices.ContainsFunc(edits, func(e api.Edit) bool {
+			s := f.Span(decl)
+			return strings.TrimSpace(e.Text) == "" && e.Start <= min(s.Start, c.Start) && max(s.End, c.End) <= e.End
+		})
+	}
+	reworded := func(c Comment) bool {
+		return !slices.ContainsFunc(edits, func(e api.Edit) bool {
+			e = edit.Trim(f.Text, e)
+			return e.Start < c.End && c.Start < e.End && (e.Start == c.Start || !c.holds(e))
+		})
+	}
+	for _, c := range f.Altered(edits) {
+		if (at < c.Group.Start || c.Group.End < at) && !reworded(c) && !deleted(c) {
+			return &c
+		}
+	}
+	return nil
+}

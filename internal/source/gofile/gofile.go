@@ -1,0 +1,156 @@
+// Package gofile tells what part of a Go file an edit touches.
+package gofile
+
+import (
+	"bytes"
+	"go/ast"
+	"go/parser"
+	"go/token"
+	"slices"
+	"sort"
+	"strings"
+	"sync"
+
+	"github.com/hotlint/hotlint/internal/api"
+	"github.com/hotlint/hotlint/internal/source/edit"
+)
+
+// File is a parsed text. Methods that take edits want this file's, sorted and valid.
+type File struct {
+	Text   []byte
+	Syntax *ast.File // partial if Err is set
+	Err    error     // the syntax errors
+
+	tokens   *token.File
+	comments []Comment
+	marked   []func() bool // for each comment, whether it holds a marker
+}
+
+// Span is the text from one offset up to another.
+type Span struct{ Start, End int }
+
+func (s Span) holds(e api.Edit) bool { return s.Start <= e.Start && e.End <= s.End }
+
+// Parse outlines a normalised text, as far as it is valid Go.
+func Parse(path string, text []byte) *File {
+	fset := token.NewFileSet()
+	f := &File{Text: text}
+	// Object resolution stays on: it tells a package's name from a variable's.
+	f.Syntax, f.Err = parser.ParseFile(fset, path, text, parser.ParseComments|parser.AllErrors)
+	f.tokens = fset.File(f.Syntax.FileStart)
+	f.comments = f.listComments(path)
+	for _, c := range f.comments {
+		f.marked = append(f.marked, sync.OnceValue(func() bool { return marker.MatchString(c.Text) }))
+	}
+	return f
+}
+
+// Span returns the text that a node covers.
+func (f *File) Span(n ast.Node) Span {
+	return Span{f.tokens.Offset(n.Pos()), f.tokens.Offset(n.End())}
+}
+
+// Offset returns the offset of a position, which ignores //line directives.
+func (f *File) Offset(p api.Position) int {
+	if p.Line < 1 || p.Line > f.tokens.LineCount() {
+		return len(f.Text)
+	}
+	return min(f.tokens.Offset(f.tokens.LineStart(p.Line))+max(p.Column, 1)-1, len(f.Text))
+}
+
+// Line returns the line that holds an offset, from 1.
+func (f *File) Line(offset int) int {
+	return f.tokens.PositionFor(f.tokens.Pos(offset), false).Line
+}
+
+// Reach says how far the effect of an edit can go.
+type Reach int
+
+// The reaches, from near to far.
+const (
+	Prose   Reach = iota // white space, and comments that only people read
+	Body                 // the inside of a function
+	Package              // anything else, which other packages may depend on
+)
+
+// Reach returns that of the edit that goes farthest.
+func (f *File) Reach(edits []api.Edit) Reach {
+	reach := Prose
+	for _, e := range edits {
+		e = edit.Trim(f.Text, e)
+		blank := len(bytes.TrimSpace(f.Text[e.Start:e.End])) == 0 && strings.TrimSpace(e.Text) == ""
+		switch {
+		case f.InProse(e), blank && f.Literal(e) == nil:
+		case f.inBody(e) && !slices.ContainsFunc(f.Around(e), isVariadic): // whose body tells vet how to judge its callers
+			reach = Body
+		default:
+			return Package
+		}
+	}
+	return reach
+}
+
+func (f *File) inBody(e api.Edit) bool {
+	fn, ok := f.declAt(e.Start).(*ast.FuncDecl)
+	if !ok || fn.Body == nil {
+		return false
+	}
+	body := f.Span(fn.Body)
+	return body.Start < e.Start && e.End < body.End
+}
+
+func isVariadic(n ast.Node) bool {
+	signature := signatureOf(n)
+	return signature != nil && slices.ContainsFunc(signature.Params.List, func(parameter *ast.Field) bool {
+		_, variadic := parameter.Type.(*ast.Ellipsis)
+		return variadic
+	})
+}
+
+// declAt returns the top-level declaration that holds an offset, or nil.
+func (f *File) declAt(offset int) ast.Decl {
+	decls := f.Syntax.Decls
+	i := sort.Search(len(decls), func(i int) bool { return f.Span(decls[i]).End > offset })
+	if i == len(decls) || f.Span(decls[i]).Start > offset {
+		return nil
+	}
+	return decls[i]
+}
+
+// Around returns the nodes that hold an edit, innermost first.
+func (f *File) Around(e api.Edit) []ast.Node {
+	var nodes []ast.Node
+	if decl := f.declAt(e.Start); decl != nil {
+		ast.Inspect(decl, func(n ast.Node) bool {
+			if n == nil || !f.Span(n).holds(e) {
+				return false
+			}
+			nodes = append(nodes, n)
+			return true
+		})
+	}
+	slices.Reverse(nodes)
+	return nodes
+}
+
+// Literal returns the string or rune literal that an edit lies in, or nil. An
+// insertion next to a literal is not in it.
+func (f *File) Literal(e api.Edit) *ast.BasicLit {
+	for _, n := range f.Around(e) {
+		if lit, ok := n.(*ast.BasicLit); ok && (lit.Kind == token.STRING || lit.Kind == token.CHAR) {
+			if s := f.Span(lit); s.Start < e.End && e.Start < s.End {
+				return lit
+			}
+		}
+	}
+	return nil
+}
+
+// After returns what the edits make of a span, widened to hold those that meet it.
+func (f *File) After(s Span, edits []api.Edit) string {
+	met := slices.DeleteFunc(slices.Clone(edits), func(e api.Edit) bool { return e.End < s.Start || s.End < e.Start })
+	if len(met) > 0 {
+		s = Span{min(s.Start, met[0].Start), max(s.End, met[len(met)-1].End)}
+	}
+	return string(edit.ApplyWithin(f.Text, s.Start, s.End, met))
+}

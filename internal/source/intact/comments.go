@@ -1,0 +1,114 @@
+package intact
+
+import (
+	"go/build/constraint"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/hotlint/hotlint/internal/source/gofile"
+)
+
+func comments(f *gofile.File) []item {
+	var items []item
+	code := scanCode(f)
+	for _, c := range f.Comments() {
+		if !constraint.IsGoBuild(c.Text) && !constraint.IsPlusBuild(c.Text) {
+			it := item{c, spelling(c.Text, code.inExample(c.Start)), code.subject(c)}
+			if strings.HasPrefix(c.Text, "//go:generate") && c.Start > 0 && f.Text[c.Start-1] != '\n' {
+				it.value = " " + it.value // it counts only at the start of a line
+			}
+			items = append(items, it)
+		}
+	}
+	return items
+}
+
+// spelling drops the white space that no reader of a comment minds.
+func spelling(comment string, inExample bool) string {
+	body, isLine := strings.CutPrefix(strings.TrimRight(comment, " \t"), "//")
+	switch bare := strings.TrimSpace(body); {
+	case !isLine:
+		return comment
+	case inExample:
+		return strings.TrimPrefix(body, " ")
+	case strings.HasPrefix(bare, "@"): // swaggo aligns these in columns
+		return strings.Join(strings.Fields(bare), " ")
+	case strings.HasPrefix(bare, "+"), strings.HasPrefix(bare, "#"):
+		return bare
+	}
+	return body
+}
+
+// commentHarm lets prose be laid out anew, as long as all its words remain.
+func (c *contents) commentHarm(after *contents) *Harm {
+	gone, come := missing(c.comments, after.comments), missing(after.comments, c.comments)
+	spare := make(map[string]int)
+	for _, it := range come {
+		for _, word := range words(it.Text) {
+			spare[word]++
+		}
+	}
+	for _, it := range gone {
+		lost := false
+		for _, word := range words(it.Text) {
+			spare[word]--
+			lost = lost || spare[word] < 0
+		}
+		switch {
+		case lost:
+			return c.harmTo(it, "delete the comment")
+		case !c.ToolReads(it.Comment):
+		case slices.ContainsFunc(come, func(other item) bool { return other.value == it.value }):
+			return c.harmTo(it, "change the code that goes with the comment")
+		default:
+			return c.harmTo(it, "change the comment")
+		}
+	}
+	for _, it := range come {
+		if after.ToolReads(it.Comment) {
+			return after.harmTo(it, "make a directive of the comment")
+		}
+	}
+	return nil
+}
+
+var word = regexp.MustCompile(`[\pL\pN]+`)
+
+// words returns a comment's words or, for a ruler and the like, its signs.
+func words(comment string) []string {
+	if found := word.FindAllString(comment, -1); found != nil {
+		return found
+	}
+	return strings.Fields(comment[len("//"):])
+}
+
+// buildConstraint returns the constraint that the go command heeds. gofmt would
+// make one out of a line that stands in the wrong place.
+func buildConstraint(f *gofile.File) string {
+	var all constraint.Expr
+	clause, afterBlock := f.Span(f.Syntax).Start, false
+	for _, c := range f.Comments() {
+		if c.Start > clause {
+			break
+		}
+		switch expr, err := constraint.Parse(c.Text); {
+		case err != nil:
+			afterBlock = afterBlock || strings.HasPrefix(c.Text, "/*")
+		case constraint.IsGoBuild(c.Text) && constraint.GoVersion(expr) != "":
+			return expr.String() + ", which sets the file's language version"
+		case constraint.IsGoBuild(c.Text):
+			return expr.String()
+		case afterBlock: // the old form counts only before any such comment
+		case f.Syntax.Doc != nil && f.Span(f.Syntax.Doc) == c.Group: // the old form needs an empty line below
+		case all == nil:
+			all = expr
+		default:
+			all = &constraint.AndExpr{X: all, Y: expr}
+		}
+	}
+	if all == nil {
+		return ""
+	}
+	return all.String()
+}

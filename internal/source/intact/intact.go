@@ -1,0 +1,138 @@
+// Package intact keeps a formatter to layout. It compares a text before and
+// after, and takes back the changes that cost a comment, alter or displace one
+// that a tool reads, or alter a string, a struct tag or the build constraint.
+package intact
+
+import (
+	"bytes"
+	"fmt"
+	"path/filepath"
+	"strings"
+
+	"github.com/hotlint/hotlint/internal/source/gofile"
+)
+
+// Harm is a change that is more than layout.
+type Harm struct {
+	Does  string // such as "delete the comment"
+	Line  int    // in the text before
+	Quote string // what it is done to
+}
+
+// quoteLimit is the length of a quotation that is enough to recognise a comment.
+const quoteLimit = 60
+
+// Describe completes a sentence that begins "it would".
+func (h *Harm) Describe(path string) string {
+	quote, _, cut := strings.Cut(h.Quote, "\n")
+	if runes := []rune(quote); len(runes) > quoteLimit {
+		quote, cut = string(runes[:quoteLimit]), true
+	}
+	if cut {
+		quote += "..."
+	}
+	return fmt.Sprintf("%s at %s:%d: %s", h.Does, filepath.Base(path), h.Line, quote)
+}
+
+// Compare returns the first harm that lies between a file without syntax errors
+// and a new layout of it, or nil.
+func Compare(before, after *gofile.File) *Harm { return survey(before).harm(survey(after)) }
+
+// Keep returns as much of after as does no harm to before, and the first harm
+// that it took back, if any. With keepImports, removing an import is one. A before
+// with a syntax error cannot be judged.
+func Keep(path string, before, after []byte, keepImports bool) ([]byte, *Harm) {
+	if bytes.Equal(before, after) {
+		return after, nil
+	}
+	parsed := gofile.Parse(path, before)
+	if parsed.Err != nil {
+		return after, nil
+	}
+	was, formatted := survey(parsed), gofile.Parse(path, after)
+	was.keepImports = keepImports
+	is := survey(formatted)
+	harm := was.formattingHarm(is)
+	switch {
+	case harm == nil:
+		return after, nil
+	case formatted.Err != nil:
+		return before, harm
+	}
+	old, ideal := was.essence(), is.essence()
+	return divide(parsed, withImportTail(parsed, formatted)).mostThat(func(text []byte) bool {
+		trial := survey(gofile.Parse(path, text))
+		return was.formattingHarm(trial) == nil && trial.essence().isOf(old, ideal)
+	}), harm
+}
+
+// contents is what a formatter must leave as it is.
+type contents struct {
+	*gofile.File
+	comments    []item // without build constraints
+	literals    []item
+	keepImports bool
+}
+
+// item is a comment or a literal.
+type item struct {
+	gofile.Comment // of a literal, only the span and the text
+	// value is the same for every harmless spelling, and subject names the code
+	// that it applies to.
+	value, subject string
+}
+
+func survey(f *gofile.File) *contents {
+	if f.Err != nil {
+		return &contents{File: f}
+	}
+	return &contents{File: f, comments: comments(f), literals: literals(f)}
+}
+
+func (c *contents) harmTo(it item, does string) *Harm {
+	return &Harm{Does: does, Line: c.Line(it.Start), Quote: it.Text}
+}
+
+func (c *contents) harm(after *contents) *Harm {
+	if after.Err != nil {
+		return &Harm{Does: "break the syntax", Line: 1, Quote: after.Err.Error()}
+	}
+	if was, is := buildConstraint(c.File), buildConstraint(after.File); was != is {
+		return &Harm{Does: "change the build constraint", Line: 1, Quote: fmt.Sprintf("%q becomes %q", was, is)}
+	}
+	if lost := missing(c.literals, after.literals); len(lost) > 0 {
+		return c.harmTo(lost[0], "change the "+lost[0].subject)
+	}
+	return c.commentHarm(after)
+}
+
+func (c *contents) formattingHarm(after *contents) *Harm {
+	if harm := c.harm(after); harm != nil {
+		return harm
+	}
+	statements, members := c.units()
+	if s, m := after.units(); s != statements || m > members { // simplifying may drop a type
+		return &Harm{Does: "split a statement or a member", Line: 1, Quote: "a comment stands inside it"}
+	}
+	return c.importHarm(after)
+}
+
+// missing returns the items that have no match of their own among others.
+func missing(items, others []item) []item {
+	type identity struct {
+		value, subject string
+		machine        bool
+	}
+	spare := make(map[identity]int, len(others))
+	for _, it := range others {
+		spare[identity{it.value, it.subject, it.Machine}]++
+	}
+	var unmatched []item
+	for _, it := range items {
+		id := identity{it.value, it.subject, it.Machine}
+		if spare[id]--; spare[id] < 0 {
+			unmatched = append(unmatched, it)
+		}
+	}
+	return unmatched
+}

@@ -1,0 +1,94 @@
+package intact
+
+import (
+	"go/ast"
+	"go/token"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/hotlint/hotlint/internal/api"
+	"github.com/hotlint/hotlint/internal/source/gofile"
+)
+
+// literals lists a file's strings, its struct tags, and the imports that no type
+// checker would miss. Formatters that go line by line reach into raw strings.
+func literals(f *gofile.File) []item {
+	var items []item
+	add := func(lit *ast.BasicLit, kind, value string) {
+		items = append(items, item{gofile.Comment{Span: f.Span(lit), Text: lit.Value}, value, kind})
+	}
+	tags := make(map[*ast.BasicLit]bool) // true where the layout is free
+	blank := make(map[string]bool)
+	ast.Inspect(f.Syntax, func(n ast.Node) bool {
+		switch n := n.(type) {
+		case *ast.ImportSpec:
+			if path := n.Path.Value; !blank[path] && (path == `"C"` || n.Name != nil && n.Name.Name == "_") {
+				blank[path] = true
+				add(n.Path, "import", path)
+			}
+			return false
+		case *ast.ReturnStmt: // naming the results would turn a compile error into a bug
+			if span := f.Span(n); len(n.Results) == 0 && f.HidesResult(api.Edit{Start: span.Start, End: span.End}) {
+				items = append(items, item{gofile.Comment{Span: span, Text: "return"}, "", "return under a hidden result"})
+			}
+		case *ast.CallExpr: // simplifying knows len only by its name
+			if id, ok := n.Fun.(*ast.Ident); ok && id.Name == "len" && id.Obj != nil {
+				items = append(items, item{gofile.Comment{Span: f.Span(n), Text: id.Name}, "", "call"})
+			}
+		case *ast.GenDecl:
+			items = append(items, counters(f, n)...)
+		case *ast.TypeSpec:
+			// In a struct type without a name, even a tag's spaces are part of its identity.
+			if s, ok := n.Type.(*ast.StructType); ok && !n.Assign.IsValid() {
+				for _, field := range s.Fields.List {
+					tags[field.Tag] = true
+				}
+			}
+		case *ast.Field:
+			if _, seen := tags[n.Tag]; !seen {
+				tags[n.Tag] = false
+			}
+		case *ast.BasicLit:
+			value, _ := strconv.Unquote(n.Value)
+			switch free, isTag := tags[n]; {
+			case free:
+				add(n, "struct tag", tagMeaning(value))
+			case isTag:
+				add(n, "struct tag", value)
+			case n.Kind == token.STRING:
+				add(n, "string", value)
+			}
+		}
+		return true
+	})
+	return items
+}
+
+// counters lists the constants that use iota, each with its value of that. gofumpt
+// joins declarations.
+func counters(f *gofile.File, decl *ast.GenDecl) (items []item) {
+	for i := 0; decl.Tok == token.CONST && i < len(decl.Specs); i++ {
+		spec := decl.Specs[i].(*ast.ValueSpec)
+		for n := range ast.Preorder(spec) {
+			if id, ok := n.(*ast.Ident); ok && id.Name == "iota" {
+				name := spec.Names[0].Name
+				items = append(items, item{gofile.Comment{Span: f.Span(spec), Text: name}, name + " " + strconv.Itoa(i), "value of iota"})
+			}
+		}
+	}
+	return items
+}
+
+// tagMeaning is the same for tags that differ only in the order of their keys
+// and the spaces between them. It has each word, and what reflect finds under it.
+func tagMeaning(tag string) string {
+	parts := strings.Fields(tag)
+	for i, part := range parts {
+		key, _, _ := strings.Cut(part, ":")
+		parts[i] += "=" + reflect.StructTag(tag).Get(key)
+	}
+	slices.Sort(parts)
+	return strings.Join(parts, " ")
+}

@@ -1,0 +1,166 @@
+package driver
+
+import (
+	"cmp"
+	"fmt"
+	"go/types"
+	"slices"
+
+	"golang.org/x/tools/go/analysis"
+	"golang.org/x/tools/go/types/objectpath"
+
+	"github.com/hotlint/hotlint/internal/source"
+	"github.com/hotlint/hotlint/internal/worker/store"
+)
+
+// addSummary adds what importers and the next version need.
+func (a *analysisState) addSummary(res, known *result) {
+	pkg := a.node.pkg
+	key := new(store.Key)
+	var facts exportedFacts
+	if res.health == sound {
+		res.factSums = map[string]source.Hash{}
+		for _, analyzer := range a.FactAnalyzers {
+			u := a.unitFor(analyzer)
+			act := u.do(analyzer, nil)
+			if act.err != nil {
+				a.addFactFailure(res, analyzer, act.err)
+				key.Add(act.err.Error())
+			}
+			res.factSums[analyzer.Name] = facts.add(u, analyzer, act.facts)
+		}
+	}
+	if res.health != unsound {
+		res.summary = a.summarise(pkg.Dir, a.fset, a.partial.pkg, facts.all)
+		res.summary.unstored.Store(res.proof != proof{})
+		if pkg.Fixed == "" {
+			a.hashAPI(key, res.surface, &facts)
+			if a.partial.borrowsFields() {
+				res.exact = a.node.exact
+			}
+		}
+		if a.base == nil {
+			_, _ = res.summary.encoded() // frees the types; importers get the error
+		}
+	}
+	res.surface.own = key.Sum()
+	res.surface.setAPI(res.health)
+	if known != nil && known.health == res.health && len(res.factFailures) == 0 {
+		res.surface.api, res.summary = known.surface.api, known.summary // spares the importers
+	}
+	if res.health == sound && len(res.factFailures) == 0 && !a.indivisible {
+		res.surface.records = a.records()
+	}
+}
+
+func (a *analysisState) addFactFailure(res *result, analyzer *analysis.Analyzer, err error) {
+	if !slices.ContainsFunc(a.node.imports, func(dep *node) bool { return dep.result.factFailures[analyzer] != nil }) {
+		err = fmt.Errorf("on the dependency %s: %w", a.node.pkg.Path, err)
+	}
+	if res.factFailures == nil {
+		res.factFailures = map[*analysis.Analyzer]error{}
+	}
+	res.factFailures[analyzer] = err
+}
+
+// exportedFacts are those of a package's facts that importers could ask for.
+type exportedFacts struct {
+	all []fact
+	// These are only collected for editable packages. Each text differs whenever
+	// its fact does.
+	recorded, loose []string
+	listed          []fact // see surface
+	paths           objectpath.Encoder
+}
+
+// nameOf tells an object, which may be nil, from all others that importers can reach.
+func (e *exportedFacts) nameOf(object types.Object) string {
+	if object == nil || object.Parent() == object.Pkg().Scope() {
+		return objectKey(object)
+	}
+	path, _ := e.paths.For(object) // fields of different types share names
+	return objectKey(object) + " " + string(path)
+}
+
+// add adds one analyzer's facts, and returns their hash.
+func (e *exportedFacts) add(u *unit, analyzer *analysis.Analyzer, table factTable) source.Hash {
+	traits := u.Traits(analyzer)
+	var texts []string
+	for about, value := range table {
+		f := fact{about.object, value}
+		fn, parameter := u.functionOf(f.object)
+		if fn == nil && !f.visible() || fn != nil && (fn.Name() == "_" || !(fact{object: fn}).visible()) {
+			continue
+		}
+		e.all = append(e.all, f)
+		switch {
+		case u.node.pkg.Fixed != "" || traits.DeclaredFacts:
+			continue
+		case fn != nil:
+			texts = append(texts, objectKey(fn)+" "+functionFact{parameter, value}.String())
+		default:
+			texts = append(texts, e.nameOf(f.object)+" "+describe(value))
+		}
+		if text := texts[len(texts)-1]; fn != nil && traits.recorded() {
+			e.recorded = append(e.recorded, text)
+		} else {
+			e.loose = append(e.loose, text)
+		}
+		if traits.Scope == Package {
+			e.listed = append(e.listed, f)
+		}
+	}
+	slices.Sort(texts)
+	return new(store.Key).Add(texts...).Sum()
+}
+
+// hashAPI adds the declarations and the facts to a key, and notes in the surface
+// those facts that records do not hold.
+func (a *analysisState) hashAPI(key *store.Key, s *surface, facts *exportedFacts) {
+	a.trees.RLock()
+	defer a.trees.RUnlock()
+	for _, file := range a.syntax {
+		shape := file.Outline().Shape
+		key.AddHash(shape.Header).Add(shape.Imports...)
+		for _, decl := range shape.Decls {
+			key.AddHash(decl.Hash)
+		}
+	}
+	slices.Sort(facts.recorded)
+	slices.Sort(facts.loose)
+	key.Add(facts.recorded...).Add(facts.loose...)
+	s.loose = new(store.Key).Add(facts.loose...).Sum()
+
+	slices.SortFunc(facts.listed, func(a, b fact) int { return cmp.Compare(a.pos(), b.pos()) })
+	for _, f := range facts.listed {
+		s.listed = append(s.listed, nameInKey(objectKey(f.object)))
+	}
+	s.listed = slices.Compact(s.listed)
+}
+
+// borrowsFields reports whether a declaration has the fields of an editable dependency's
+// type, as in `type T dep.S`. The summary then has their positions, which no API hash covers.
+func (u *unit) borrowsFields() bool {
+	return slices.ContainsFunc(u.pkg.Scope().Names(), func(name string) bool {
+		t := types.Unalias(u.pkg.Scope().Lookup(name).Type())
+		if named, ok := t.(*types.Named); ok && named.Obj().Pkg() == u.pkg {
+			t = named.Underlying()
+		}
+		return u.spellsBorrowedFields(t)
+	})
+}
+
+// spellsBorrowedFields looks into a type as far as it has no name.
+func (u *unit) spellsBorrowedFields(t types.Type) bool {
+	switch t := types.Unalias(t).(type) {
+	case *types.Struct:
+		for field := range t.Fields() {
+			if lender := u.world.byTypes[field.Pkg()]; lender != nil && len(lender.sources) > 0 || u.spellsBorrowedFields(field.Type()) {
+				return true
+			}
+		}
+	case interface{ Elem() types.Type }:
+		return u.spellsBorrowedFields(t.Elem())
+	}
+	return false
+}

@@ -1,0 +1,154 @@
+package driver
+
+import (
+	"bytes"
+	"encoding/binary"
+	"encoding/gob"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/hotlint/hotlint/internal/api"
+	"github.com/hotlint/hotlint/internal/source"
+	"github.com/hotlint/hotlint/internal/worker/store"
+	"github.com/hotlint/hotlint/internal/worker/workspace"
+)
+
+// A package has two entries on disk: its summary, which all configs with the
+// same fact analyzers share, and its reports. Neither names the checkout, and
+// only what was computed on a whole package without errors is stored.
+
+// storable leaves out editable cgo code, whose headers may lie anywhere and are in no key.
+func storable(pkg *workspace.Package) bool { return !pkg.Cgo || pkg.Fixed != "" }
+
+func (d *Driver) save(pkg *workspace.Package, res *result) {
+	if d.Store == nil || !storable(pkg) || res.proof.key != res.key || res.health != sound || len(res.errors)+len(res.factFailures) > 0 {
+		return
+	}
+	if pkg.Fixed == "" && res.files == nil { // once loaded, it would be reused file by file
+		return
+	}
+	if res.summary.unstored.Swap(false) {
+		d.saveSummary(res)
+	}
+	d.saveReports(pkg, res)
+}
+
+func (d *Driver) saveSummary(res *result) {
+	encoded, err := res.summary.encoded()
+	if err != nil {
+		return
+	}
+	data := slices.Concat(res.surface.api[:], res.exact[:])
+	for _, field := range [][]byte{[]byte(encoded.dir), encoded.types, encoded.facts} {
+		data = append(binary.BigEndian.AppendUint32(data, uint32(len(field))), field...)
+	}
+	d.Store.Put(res.key, data)
+}
+
+// load returns a stored result without its reports, or nil.
+func (d *Driver) load(n *node) *result {
+	if !storable(n.pkg) {
+		return nil
+	}
+	data, ok := d.Store.Get(n.key)
+	if !ok {
+		return nil
+	}
+	res := &result{surface: newSurface(n), key: n.key, proof: proof{key: n.key}, files: hashes(n.pkg)}
+	data = data[copy(res.surface.api[:], data):]
+	data = data[copy(res.exact[:], data):]
+	if !res.holdsFor(n.exact) {
+		return nil
+	}
+	next := func() (field []byte) {
+		size := binary.BigEndian.Uint32(data)
+		field, data = data[4:4+size], data[4+size:]
+		return field
+	}
+	encoded := &encodedSummary{dir: string(next()), types: next(), facts: next()}
+	res.summary = &summary{encoded: func() (*encodedSummary, error) { return encoded, nil }}
+	return res
+}
+
+// hashes identifies each of a package's Go files, and whether the build has it.
+func hashes(pkg *workspace.Package) map[string]source.Hash {
+	all := map[string]source.Hash{}
+	for _, f := range pkg.Files {
+		all[f.Path] = f.Hash
+	}
+	for _, f := range pkg.Ignored {
+		all[f.Path] = source.Sum(f.Hash[:])
+	}
+	return all
+}
+
+type storedReport struct {
+	Linter, Inputs string
+	Issues         []api.Issue
+}
+
+// rootMark stands for the module's directory in stored issues.
+const rootMark = "\x00root"
+
+func (d *Driver) reportsKey(pkg *workspace.Package, key source.Hash) source.Hash {
+	// Stored paths are relative to the root, so they hold for one place below it.
+	place := mover(d.Workspace.Go.Dir, rootMark)(pkg.Dir + string(filepath.Separator))
+	return new(store.Key).Add("reports", place).AddHash(key).AddHash(d.IssueSalt).Sum()
+}
+
+func (d *Driver) saveReports(pkg *workspace.Package, res *result) {
+	var stored []storedReport
+	for name, report := range res.reports {
+		if report.proof.key == res.key && report.Failure == "" && !slices.ContainsFunc(report.Issues, quotesDependency(pkg)) {
+			stored = append(stored, storedReport{name, report.task.inputs, moved(report.Issues, d.Workspace.Go.Dir, rootMark)})
+		}
+	}
+	var buffer bytes.Buffer
+	if len(stored) > 0 && gob.NewEncoder(&buffer).Encode(stored) == nil {
+		d.Store.Put(d.reportsKey(pkg, res.key), buffer.Bytes())
+	}
+}
+
+// loadReports returns the result with the stored reports that it lacks.
+func (d *Driver) loadReports(n *node, res *result) *result {
+	data, ok := d.Store.Get(d.reportsKey(n.pkg, res.key))
+	var stored []storedReport
+	if !ok || gob.NewDecoder(bytes.NewReader(data)).Decode(&stored) != nil {
+		return res
+	}
+	fuller := *res
+	fuller.reports = map[string]*Report{}
+	for _, report := range stored {
+		fuller.reports[report.Linter] = &Report{task: task{inputs: report.Inputs}, proof: proof{key: res.key}, Issues: moved(report.Issues, rootMark, d.Workspace.Go.Dir)}
+	}
+	maps.Copy(fuller.reports, res.reports)
+	return &fuller
+}
+
+func mover(from, to string) func(string) string {
+	return strings.NewReplacer(from+string(filepath.Separator), to+string(filepath.Separator)).Replace
+}
+
+// moved returns copies of issues with one directory's name in place of another's.
+func moved(issues []api.Issue, from, to string) []api.Issue {
+	move := mover(from, to)
+	issues = slices.Clone(issues)
+	for i := range issues {
+		issue := &issues[i]
+		issue.Path, issue.Text = move(issue.Path), move(issue.Text)
+		issue.Related, issue.Fixes = slices.Clone(issue.Related), slices.Clone(issue.Fixes)
+		for j := range issue.Related {
+			issue.Related[j].Path = move(issue.Related[j].Path)
+		}
+		for j := range issue.Fixes {
+			edits := slices.Clone(issue.Fixes[j].Edits)
+			for k := range edits {
+				edits[k].Path = move(edits[k].Path)
+			}
+			issue.Fixes[j].Edits = edits
+		}
+	}
+	return issues
+}

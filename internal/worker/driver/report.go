@@ -1,0 +1,141 @@
+package driver
+
+import (
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+	"golang.org/x/tools/go/analysis"
+
+	"github.com/hotlint/hotlint/internal/api"
+)
+
+// share is one analyzer's part of a report.
+type share struct {
+	linter   task
+	analyzer *analysis.Analyzer
+	issues   []api.Issue
+	notes    Notes
+	err      error
+}
+
+// addReports runs the linters, and the fact analyzers beside them.
+func (a *analysisState) addReports(res *result, linters []task) {
+	var unparsed []string
+	for _, s := range a.syntax {
+		if len(s.Errors) > 0 {
+			unparsed = append(unparsed, s.File.Path)
+		}
+	}
+	var shares []*share
+	for _, linter := range linters {
+		report := &Report{task: linter, proof: res.proof, Blocked: linter.NeedsTypes && res.health != sound}
+		res.reports[linter.Name] = report
+		if linter.refusal != nil {
+			report.Failure = linter.refusal.Error()
+		} else if !report.Blocked {
+			report.Unparsed = unparsed
+			for _, analyzer := range linter.Analyzers {
+				shares = append(shares, &share{linter: linter, analyzer: analyzer})
+			}
+		}
+	}
+	var group errgroup.Group
+	group.SetLimit(a.analyzersAtOnce)
+	for _, slow := range []bool{true, false} {
+		for _, s := range shares {
+			if a.isSlow(s.analyzer) == slow {
+				group.Go(func() error { a.fill(s); return nil })
+			}
+		}
+		for i := 0; slow && res.health == sound && i < len(a.FactAnalyzers); i++ {
+			group.Go(func() error {
+				defer recovered(new(error)) // it comes again in addSummary
+				a.unitFor(a.FactAnalyzers[i]).do(a.FactAnalyzers[i], nil)
+				return nil
+			})
+		}
+	}
+	_ = group.Wait() // none fails
+
+	res.carried = map[*analysis.Analyzer]Notes{}
+	for _, s := range shares {
+		report := res.reports[s.linter.Name]
+		report.Issues = append(report.Issues, s.issues...)
+		if s.err != nil && report.Failure == "" {
+			report.Failure = s.err.Error()
+		}
+		if s.notes != nil {
+			res.carried[s.analyzer] = s.notes
+		}
+	}
+	quotes := func(issues []api.Issue) bool { return slices.ContainsFunc(issues, quotesDependency(a.node.pkg)) }
+	for _, report := range res.reports {
+		if quotes(report.Issues) {
+			res.exact = a.node.exact
+		}
+	}
+	if quotes(res.errors) {
+		res.exact = a.node.exact
+	}
+}
+
+// isSlow picks the analyzers to start first.
+func (a *analysisState) isSlow(analyzer *analysis.Analyzer) bool {
+	scope := a.Traits(analyzer).Scope
+	return a.linked[analyzer] || scope == Package || scope == Syntax || scope == Carried
+}
+
+// fill finds an analyzer's issues: anew in the files that it is shown, and from
+// the base in the others.
+func (a *analysisState) fill(s *share) {
+	defer recovered(&s.err)
+	traits := a.Traits(s.analyzer)
+	u := a.unitFor(s.analyzer)
+	v := u.views[traits.Scope]
+	if a.linked[s.analyzer] {
+		v = u.views[Package]
+	}
+	complete := v == u.views[Syntax]
+	if len(v.reported) > 0 || traits.Scope == Carried {
+		act := u.doIn(v, s.analyzer, traits)
+		if !complete && act.err == nil && (act.needsWhole || traits.Scope != Carried && slices.ContainsFunc(act.issues, spansFiles)) {
+			u, complete = a.whole(), true
+			act = u.doIn(u.views[Package], s.analyzer, traits)
+		}
+		s.issues, s.notes, s.err = labelled(act, s), act.notes, act.err
+	}
+	if complete || traits.Scope == Carried || a.base == nil || a.base.report(s.linter) == nil {
+		return
+	}
+	s.issues = slices.DeleteFunc(s.issues, func(issue api.Issue) bool { return !v.reports(issue) })
+	for _, issue := range a.base.report(s.linter).Issues {
+		if hash, ours := a.files[issue.Path]; issue.Analyzer == s.analyzer.Name && ours && hash == a.base.files[issue.Path] && !v.reports(issue) {
+			s.issues = append(s.issues, issue)
+		}
+	}
+}
+
+// labelled returns an action's issues as its linter's, each diagnostic once.
+func labelled(act *action, s *share) []api.Issue {
+	type identity struct {
+		path, text   string
+		line, column int
+	}
+	var issues []api.Issue
+	seen := map[identity]bool{}
+	for i, issue := range act.issues {
+		issue.Linter = s.linter.Name
+		if i < act.diagnostics {
+			id := identity{issue.Path, issue.Text, issue.Line, issue.Column}
+			if seen[id] {
+				continue
+			}
+			seen[id] = true
+			if s.analyzer.Name != s.linter.Name {
+				issue.Text = s.analyzer.Name + ": " + issue.Text
+			}
+		}
+		issues = append(issues, issue)
+	}
+	return issues
+}

@@ -1,0 +1,374 @@
+package driver
+
+import (
+	"context"
+	"maps"
+	"runtime"
+	"slices"
+	"strconv"
+	"sync"
+	"sync/atomic"
+
+	"golang.org/x/tools/go/analysis"
+
+	"github.com/hotlint/hotlint/internal/api"
+	"github.com/hotlint/hotlint/internal/source"
+	"github.com/hotlint/hotlint/internal/worker/store"
+	"github.com/hotlint/hotlint/internal/worker/workspace"
+)
+
+// Outcome is what a run found in one package. Its values are shared, and must
+// not be modified.
+type Outcome struct {
+	Package *workspace.Package
+	// Err says that the package could not be analysed at all.
+	Err error
+	// Errors are the package's compile errors.
+	Errors []api.Issue
+	// Broken says that the package itself does not compile, unused imports and
+	// the like aside.
+	Broken bool
+	// Unchecked says that a dependency is too broken to type-check the package against.
+	Unchecked bool
+	// Blockers are the outcomes of the dependencies that are Broken.
+	Blockers []*Outcome
+	// Reports holds one for each linter of the run, by name.
+	Reports map[string]*Report
+}
+
+// Report is one linter's work on one package.
+type Report struct {
+	Issues []api.Issue
+	// Failure says why the linter did not run to its end.
+	Failure string
+	// Blocked says that compile errors kept it from running.
+	Blocked bool
+	// Unparsed lists the files that it left out, for their syntax errors.
+	Unparsed []string
+
+	task  task // only its inputs, if the report came from disk
+	proof proof
+}
+
+// Turns coordinates the analyses of a workspace. Its zero value is ready for use.
+type Turns struct {
+	packages    sync.Map // ID → turn
+	directories sync.Map // path → *sync.RWMutex
+	hung        atomic.Bool
+}
+
+// Hung reports whether an analyzer ran out of time. It may be running still, with
+// locks that others need, and only the end of the process stops it.
+func (t *Turns) Hung() bool { return t.hung.Load() }
+
+// of lets one version of a package be analysed at a time, so that the next can
+// start from it.
+func (t *Turns) of(id string) turn {
+	entry, _ := t.packages.LoadOrStore(id, make(turn, 1))
+	return entry.(turn)
+}
+
+// syntax guards a directory's syntax, which the variants of its package share.
+func (t *Turns) syntax(dir string) *sync.RWMutex {
+	entry, _ := t.directories.LoadOrStore(dir, new(sync.RWMutex))
+	return entry.(*sync.RWMutex)
+}
+
+// turn is a semaphore.
+type turn chan struct{}
+
+func (t turn) take(ctx context.Context) error {
+	select {
+	case t <- struct{}{}:
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
+func (t turn) release() { <-t }
+
+// task is a linter, for one package.
+type task struct {
+	*Linter
+	inputs  string
+	refusal error
+}
+
+func tasks(pkg *workspace.Package, linters []*Linter) []task {
+	all := make([]task, len(linters))
+	for i, linter := range linters {
+		t := task{Linter: linter}
+		if linter.Inputs != nil {
+			if t.inputs, t.refusal = linter.Inputs(pkg); t.refusal != nil {
+				t.inputs = t.refusal.Error()
+			}
+		}
+		all[i] = t
+	}
+	return all
+}
+
+// node is a package within a run.
+type node struct {
+	pkg     *workspace.Package
+	imports []*node // those that were found
+	twin    *node
+	linters []task
+	// apart keeps its analysis from sharing anything with others of the package.
+	apart bool
+
+	done chan struct{} // closed once the rest is set
+	// key identifies all of the package's inputs.
+	key source.Hash
+	// exact identifies the source of the package and of all its dependencies.
+	exact  source.Hash
+	frame  source.Hash // see surface
+	result *result
+	err    error
+	types  func() (*imported, error)
+
+	imported atomic.Bool // types has been called
+}
+
+// run is one call of Run.
+type run struct {
+	*Driver
+	ctx     context.Context
+	nodes   map[*workspace.Package]*node
+	linters []*Linter
+	// linking are those of its analyzers that have a Traits.Link.
+	linking         []*analysis.Analyzer
+	analyzersAtOnce int // in one package
+	// cores limits this run alone, so that a small run never queues behind a large one.
+	cores   turn
+	changes sync.Map // two *surface → *change
+
+	mu       sync.Mutex // guards count, and orders the calls of progress
+	count    api.Progress
+	progress func(api.Progress)
+}
+
+// Run analyses the roots, and calls each once for each root, as it finishes,
+// from any goroutine. It returns when all have.
+func (d *Driver) Run(ctx context.Context, roots []*workspace.Package, linters []*Linter, each func(*Outcome), progress func(api.Progress)) {
+	r := d.newRun(ctx, linters)
+	r.progress = progress
+	for _, pkg := range roots {
+		r.add(pkg).linters = tasks(pkg, linters)
+	}
+	// A twin borrows its original's result only where the run needs that anyway.
+	// Otherwise each edit would be analysed twice, with and without the tests.
+	for pkg, n := range r.nodes {
+		n.twin = r.nodes[pkg.Twin]
+	}
+	r.count.Total = len(r.nodes)
+	var group sync.WaitGroup
+	for _, n := range r.nodes {
+		group.Go(func() { r.finish(n) })
+	}
+	for _, pkg := range roots {
+		group.Go(func() { each(r.nodes[pkg].outcome()) })
+	}
+	group.Wait()
+}
+
+func (d *Driver) newRun(ctx context.Context, linters []*Linter) *run {
+	cores := runtime.GOMAXPROCS(0)
+	return &run{
+		Driver: d, ctx: ctx, linters: linters, nodes: map[*workspace.Package]*node{}, cores: make(turn, cores),
+		linking: slices.DeleteFunc(withRequired(slices.Concat(d.FactAnalyzers, analyzersOf(linters))),
+			func(a *analysis.Analyzer) bool { return d.Traits(a).Link == nil }),
+		analyzersAtOnce: 4 * cores, // since some wait for an analyzer that they share
+	}
+}
+
+func (r *run) add(pkg *workspace.Package) *node {
+	if n := r.nodes[pkg]; n != nil {
+		return n
+	}
+	if pkg.Settled {
+		if n, ok := r.settled.Load(pkg); ok {
+			return n.(*node)
+		}
+	}
+	n := &node{pkg: pkg, done: make(chan struct{})}
+	r.nodes[pkg] = n
+	for _, imp := range pkg.Imports {
+		if imp.Package != nil {
+			n.imports = append(n.imports, r.add(imp.Package))
+		}
+	}
+	d := r.Driver
+	n.types = sync.OnceValues(func() (*imported, error) { return d.importTypes(n) })
+	return n
+}
+
+func (r *run) finish(n *node) {
+	defer close(n.done)
+	for _, dep := range append(slices.Clip(n.imports), n.twin) {
+		if dep != nil {
+			<-dep.done
+			if n.err = dep.err; n.err != nil {
+				return
+			}
+		}
+	}
+	n.result, n.err = r.resolve(n)
+	if n.err == nil && n.pkg.Settled && n.result.health == sound && len(n.result.factFailures) == 0 {
+		r.settled.LoadOrStore(n.pkg, n)
+	}
+	r.announce(func(count *api.Progress) { count.Done++ })
+}
+
+func (r *run) announce(update func(*api.Progress)) {
+	if r.progress == nil {
+		return
+	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.count.Linter = ""
+	update(&r.count)
+	r.progress(r.count)
+}
+
+// resolve returns a package's result from memory, from disk or by analysing it.
+func (r *run) resolve(n *node) (*result, error) {
+	r.setKeys(n)
+	if n.twin != nil {
+		return relinked(n), nil
+	}
+	res := r.slot(n.pkg.ID).find(n.key, n.exact)
+	if !res.has(n.linters) || r.Verify {
+		turn := r.Turns.of(n.pkg.ID)
+		if err := turn.take(r.ctx); err != nil {
+			return nil, err
+		}
+		defer turn.release()
+		if err := r.cores.take(r.ctx); err != nil {
+			return nil, err
+		}
+		defer r.cores.release()
+		var err error
+		if res, err = r.obtain(n); err != nil {
+			return nil, err
+		}
+	}
+	if r.Verify {
+		return r.verified(n, res)
+	}
+	if res.proof == (proof{}) {
+		r.Backlog.add(r.Driver, n, res)
+	}
+	return res, nil
+}
+
+// obtain is resolve for a caller that has the package's turn.
+func (r *run) obtain(n *node) (*result, error) {
+	slot := r.slot(n.pkg.ID)
+	known := slot.find(n.key, n.exact)
+	if known == nil {
+		known = r.load(n)
+	}
+	if known != nil && !known.has(n.linters) {
+		known = r.loadReports(n, known)
+	}
+	if known.has(n.linters) {
+		slot.remember(known)
+		return known, nil
+	}
+	base := slot.bestBase(n)
+	if same := r.spared(n, base); same != nil {
+		slot.remember(same)
+		return same, nil
+	}
+	fresh, err := r.analyse(n, base, known)
+	if err != nil {
+		return nil, err
+	}
+	slot.remember(fresh)
+	if base == nil {
+		r.save(n.pkg, fresh)
+	} else if fresh.proof != (proof{}) {
+		r.Backlog.add(r.Driver, n, fresh) // somebody is waiting for an edit's findings
+	}
+	return fresh, nil
+}
+
+// setKeys sets a node's frame, key and exact.
+func (r *run) setKeys(n *node) {
+	pkg := n.pkg
+	k, exact := new(store.Key).AddHash(r.FactSalt), new(store.Key)
+	k.Add(pkg.Path, pkg.Name, pkg.Fixed, r.goVersion(pkg))
+	if pkg.Module != nil {
+		k.Add(pkg.Module.Path)
+	}
+	for _, analyzer := range r.selectiveAnalyzers { // which may go by the main modules
+		k.Add(strconv.FormatBool(r.Traits(analyzer).Applies(pkg)))
+	}
+	for _, imp := range pkg.Imports {
+		k.Add(imp.Path, imp.Failure)
+	}
+	for _, f := range pkg.Files {
+		k.Add(baseName(f))
+	}
+	for _, f := range slices.Concat(pkg.Ignored, pkg.Other) {
+		k.Add(baseName(f)).AddHash(f.Hash)
+	}
+	for _, f := range pkg.Ignored {
+		if !f.Verbatim { // analyzers read these from disk
+			k.AddHash(workspace.ReadFile(f.Path).Hash)
+		}
+	}
+	for _, embed := range pkg.Embeds {
+		k.Add(embed.Pattern).Add(embed.Files...)
+	}
+	n.frame = k.Add(strconv.FormatBool(pkg.Objects)).Sum()
+	k = new(store.Key).AddHash(n.frame)
+	for _, dep := range n.imports {
+		k.AddHash(dep.result.surface.api)
+		exact.AddHash(dep.exact)
+	}
+	for _, f := range pkg.Files {
+		k.AddHash(f.Hash)
+	}
+	for _, problem := range pkg.Problems {
+		k.Add(problem.Message, strconv.Itoa(problem.At.Offset))
+	}
+	n.key = k.Sum()
+	n.exact = exact.AddHash(n.key).Sum()
+}
+
+func (n *node) outcome() *Outcome {
+	<-n.done
+	if n.err != nil {
+		return &Outcome{Package: n.pkg, Err: n.err}
+	}
+	outcome := n.compileOutcome()
+	outcome.Reports = make(map[string]*Report, len(n.linters))
+	for _, linter := range n.linters {
+		outcome.Reports[linter.Name] = n.result.reports[linter.Name]
+	}
+	outcome.Unchecked = slices.ContainsFunc(n.imports, func(dep *node) bool { return dep.result.health == unsound })
+	ailing := map[*node]bool{}
+	var visit func(*node)
+	visit = func(importer *node) {
+		for _, dep := range importer.imports {
+			if dep.result.health != sound && !ailing[dep] {
+				ailing[dep] = true
+				visit(dep)
+			}
+		}
+	}
+	visit(n)
+	for _, dep := range slices.SortedFunc(maps.Keys(ailing), byID) {
+		if dep.result.broken {
+			outcome.Blockers = append(outcome.Blockers, dep.compileOutcome())
+		}
+	}
+	return outcome
+}
+
+func (n *node) compileOutcome() *Outcome {
+	return &Outcome{Package: n.pkg, Errors: n.result.errors, Broken: n.result.broken}
+}

@@ -1,0 +1,209 @@
+// Package engine is what a worker process runs: it joins the workspace, the
+// driver and golangci-lint's linters and filters for one api.Spec.
+package engine
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"golang.org/x/tools/go/analysis"
+
+	"github.com/hotlint/hotlint/internal/api"
+	"github.com/hotlint/hotlint/internal/source"
+	"github.com/hotlint/hotlint/internal/worker/driver"
+	"github.com/hotlint/hotlint/internal/worker/golangci"
+	"github.com/hotlint/hotlint/internal/worker/golangci/adapt"
+	"github.com/hotlint/hotlint/internal/worker/grade/builds"
+	"github.com/hotlint/hotlint/internal/worker/store"
+	"github.com/hotlint/hotlint/internal/worker/workspace"
+)
+
+// Engine is an api.Worker. A process has at most one, and runs in its Spec's directory.
+type Engine struct {
+	spec      api.Spec
+	setup     *golangci.Setup
+	workspace *workspace.Workspace
+	linters   *adapt.Linters
+	// common is what all drivers' configs share.
+	common driver.Config
+	// configured are the linters that the config turns on.
+	configured []string
+	// program and factSettings go into the salts of keys.
+	program      source.Hash
+	factSettings map[*analysis.Analyzer]string
+
+	collector *collector
+	net       *net
+	warmUp    sync.Once
+	spoiled   atomic.Bool
+	filtered  sync.Map // path → *filtered
+	builds    builds.Index
+
+	mu      sync.Mutex   // guards drivers
+	drivers []factDriver // the last used first
+}
+
+// factDriver is the driver for one set of fact analyzers.
+type factDriver struct {
+	analyzers string
+	*driver.Driver
+}
+
+// keptDrivers allows for the config's linters and two trials of others.
+const keptDrivers = 3
+
+// defaultTimeout is many times what the slowest analyzer takes on a package of
+// 50,000 lines.
+const defaultTimeout = 2 * time.Minute
+
+var _ api.Worker = (*Engine)(nil)
+
+// New loads the Spec's config and module files.
+func New(ctx context.Context, spec api.Spec) (*Engine, error) {
+	e := &Engine{spec: spec, collector: newCollector(), common: driver.Config{
+		Store: store.Open(spec.StoreDir), Timeout: defaultTimeout, Turns: new(driver.Turns), Careful: spec.Careful,
+		Backlog: new(driver.Backlog), Verify: os.Getenv("HOTLINT_VERIFY") == "1",
+	}}
+	e.net = newNet(e.common.Backlog, e.collector)
+	if setting := os.Getenv("HOTLINT_LINTER_TIMEOUT"); setting != "" {
+		var err error
+		if e.common.Timeout, err = time.ParseDuration(setting); err != nil {
+			return nil, fmt.Errorf("HOTLINT_LINTER_TIMEOUT must be a duration such as 5m: %w", err)
+		}
+	}
+	toolchain, err := workspace.NewToolchain(ctx, spec.Dir, spec.ScratchDir)
+	if err != nil {
+		return nil, err
+	}
+	pins := new(workspace.Pins)
+	// Pinned before it is read, so that no change in between is missed. A link is
+	// left to Load, which may refuse it.
+	if info, err := os.Lstat(spec.Config); err == nil && info.Mode().IsRegular() {
+		pins.Add(spec.Config)
+	}
+	if e.setup, err = golangci.Load(ctx, spec); err != nil {
+		return nil, err
+	}
+	configSum := pins.Add(e.setup.Inputs...)
+	run := e.setup.Config.Run
+	e.workspace, err = workspace.Open(workspace.Config{
+		Go: toolchain, BuildTags: run.BuildTags, ChosenTags: spec.ChosenTags, ModMode: run.ModulesDownloadMode,
+		Store: e.common.Store, MayRead: e.setup.MayRead, Pins: pins,
+	})
+	if err != nil {
+		return nil, err
+	}
+	choice, err := e.setup.Select(api.Selection{})
+	if err != nil {
+		return nil, err
+	}
+	e.configured = choice.Run
+	e.linters = adapt.New(e.setup, e.workspace)
+	e.common.Workspace, e.common.Traits = e.workspace, e.linters.Traits
+	if e.factSettings, err = e.linters.FactSettings(); err != nil {
+		return nil, err
+	}
+	if e.program, err = programSum(); err != nil {
+		return nil, err
+	}
+	e.common.IssueSalt = e.issueSalt(configSum)
+	e.common.GoVersion, err = golangci.GoVersion()
+	return e, err
+}
+
+// driverFor returns a driver with the facts that the linters need. It has those
+// of the config's linters too, so that a narrower call finds them warm.
+func (e *Engine) driverFor(linters []*driver.Linter, quarantine map[string]string) *driver.Driver {
+	all := slices.Concat(linters, e.adapted(e.configured, quarantine))
+	analyzers := driver.FactAnalyzers(all)
+	byName := slices.SortedFunc(slices.Values(analyzers), func(a, b *analysis.Analyzer) int { return strings.Compare(a.Name, b.Name) })
+	id := fmt.Sprint(byName)
+
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	var found factDriver
+	if at := slices.IndexFunc(e.drivers, func(d factDriver) bool { return d.analyzers == id }); at >= 0 {
+		found = e.drivers[at]
+		e.drivers = slices.Delete(e.drivers, at, at+1)
+	} else {
+		cfg := e.common
+		cfg.FactAnalyzers, cfg.FactSalt = analyzers, e.factSalt(byName)
+		found = factDriver{id, driver.New(cfg)}
+	}
+	e.drivers = slices.Insert(e.drivers, 0, found)
+	if len(e.drivers) > keptDrivers {
+		e.drivers = slices.Delete(e.drivers, keptDrivers, len(e.drivers))
+	}
+	return found.Driver
+}
+
+func (e *Engine) adapted(names []string, quarantine map[string]string) []*driver.Linter {
+	var linters []*driver.Linter
+	for _, name := range names {
+		if _, barred := quarantine[name]; !barred {
+			linters = append(linters, e.linters.Linter(name))
+		}
+	}
+	return linters
+}
+
+// fresh returns api.ErrStale once the engine must not answer any more.
+func (e *Engine) fresh() error {
+	if e.spoiled.Load() || e.common.Turns.Hung() || e.workspace.Pins.Changed() || e.setup.Relinked() {
+		e.spoiled.Store(true)
+		return api.ErrStale
+	}
+	return nil
+}
+
+// staleIfGone turns the loss of a dependency's source into api.ErrStale.
+func (e *Engine) staleIfGone(err error) error {
+	if errors.Is(err, workspace.ErrSourceGone) {
+		e.spoiled.Store(true)
+		return api.ErrStale
+	}
+	return nil
+}
+
+// Format implements api.Worker.
+func (e *Engine) Format(_ context.Context, req *api.FormatRequest) (*api.Formatted, error) {
+	if err := e.fresh(); err != nil {
+		return nil, err
+	}
+	defer e.net.giveWay()()
+	return e.setup.Format(req)
+}
+
+// Linters implements api.Worker.
+func (e *Engine) Linters(context.Context, *api.CatalogRequest) (*api.Catalog, error) {
+	if err := e.fresh(); err != nil {
+		return nil, err
+	}
+	return e.setup.Catalog()
+}
+
+// Explain implements api.Worker.
+func (e *Engine) Explain(_ context.Context, req *api.ExplainRequest) (*api.Explanation, error) {
+	if err := e.fresh(); err != nil {
+		return nil, err
+	}
+	return e.setup.Explain(req.Code)
+}
+
+// NextCorrection implements api.Worker.
+func (e *Engine) NextCorrection(ctx context.Context) (*api.Correction, error) {
+	return e.net.nextCorrection(ctx)
+}
+
+// Close finishes the writes to the disk cache.
+func (e *Engine) Close() {
+	e.net.giveWay()
+	e.common.Backlog.Flush()
+}

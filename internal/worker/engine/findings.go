@@ -1,0 +1,93 @@
+package engine
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"reflect"
+	"slices"
+
+	"github.com/hotlint/hotlint/internal/api"
+	"github.com/hotlint/hotlint/internal/source"
+	"github.com/hotlint/hotlint/internal/worker/driver"
+	"github.com/hotlint/hotlint/internal/worker/golangci"
+	"github.com/hotlint/hotlint/internal/worker/grade"
+	"github.com/hotlint/hotlint/internal/worker/workspace"
+)
+
+// filtered is a file's findings, with all that they were made from.
+type filtered struct {
+	texts            map[string]source.Hash // of the file, and of others that were read
+	issues           []api.Issue
+	wanted, finished []string
+	findings         []api.Finding
+}
+
+// filter applies the config's filters to a file's issues, and grades the fixes.
+// An edit leaves most files' issues as they were, so each file's last answer is kept.
+func (e *Engine) filter(ctx context.Context, pkg *workspace.Package, f *workspace.File, issues []api.Issue, choice *golangci.Choice, finished []string) ([]api.Finding, error) {
+	file := func(path string) *workspace.File {
+		if path == f.Path {
+			return f
+		}
+		if other := fileOf(pkg, path); other != nil {
+			return other
+		}
+		return new(workspace.File)
+	}
+	if entry, ok := e.filtered.Load(f.Path); ok {
+		last := entry.(*filtered)
+		same := slices.Equal(last.wanted, choice.Wanted) && slices.Equal(last.finished, finished)
+		for path, hash := range last.texts {
+			same = same && file(path).Hash == hash
+		}
+		if same && reflect.DeepEqual(last.issues, issues) {
+			return e.builds.Regrade(pkg, last.findings), nil
+		}
+	}
+	now := &filtered{texts: map[string]source.Hash{}, issues: issues, wanted: choice.Wanted, finished: finished}
+	text := func(path string) []byte {
+		now.texts[path] = file(path).Hash
+		return file(path).Text
+	}
+	var scratch string
+	defer func() { _ = os.RemoveAll(scratch) }()
+	// Always a copy, since the real file can change at any moment.
+	onDisk := func() (_ string, err error) {
+		if scratch, err = os.MkdirTemp(e.spec.ScratchDir, "filter"); err != nil {
+			return "", err
+		}
+		path := filepath.Join(scratch, filepath.Base(f.Path))
+		return path, os.WriteFile(path, f.Text, 0o600)
+	}
+	var err error
+	now.findings, err = e.setup.Filter(ctx, golangci.File{Path: f.Path, Text: text(f.Path), OnDisk: onDisk, Other: text}, issues, choice, finished)
+	if err != nil {
+		return nil, err
+	}
+	grade.File(f.Path, now.findings, text)
+	e.filtered.Store(f.Path, now)
+	return e.builds.Regrade(pkg, now.findings), nil
+}
+
+// compileFindings converts the compile errors of one file, which no filter applies to.
+func compileFindings(ctx context.Context, pkg *workspace.Package, f *workspace.File, issues []api.Issue, layoutOf func(path string) *golangci.Layout) ([]api.Finding, error) {
+	findings := make([]api.Finding, len(issues))
+	for i, issue := range issues {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		at := api.Position{Line: max(issue.Line, 1), Column: max(issue.Column, 1)}
+		findings[i] = api.Finding{
+			Path: f.Path, At: at, Range: layoutOf(issue.Path).Cover(at, api.Position{}),
+			Linter: api.Typecheck, Code: api.Typecheck, Message: issue.Text, Severity: "error", Tag: driver.UnusedTag(issue.Text),
+		}
+		for _, note := range issue.Related {
+			if fileOf(pkg, note.Path) != nil {
+				note.Range = layoutOf(note.Path).Cover(note.Range.Start, note.Range.End)
+				findings[i].Related = append(findings[i].Related, note)
+			}
+		}
+	}
+	return findings, nil
+}

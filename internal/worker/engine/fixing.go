@@ -1,0 +1,61 @@
+package engine
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/hotlint/hotlint/internal/api"
+	"github.com/hotlint/hotlint/internal/worker/driver"
+	"github.com/hotlint/hotlint/internal/worker/golangci"
+	"github.com/hotlint/hotlint/internal/worker/workspace"
+)
+
+// This file answers what only the fixer asks: api.Query's Vet and Survey.
+
+// withVet adds the linter behind api.Result.Vet, if the job asks for that.
+func (c *check) withVet(linters []string) []string {
+	if !c.job.Query.Vet {
+		return linters
+	}
+	return append(slices.Clip(linters), api.Vet)
+}
+
+func (a *assembly) addForFixer(outcome *driver.Outcome) {
+	if a.job.Query.Survey {
+		a.survey(outcome.Package)
+	}
+	if a.job.Query.Vet {
+		a.addVet(outcome)
+	}
+}
+
+func (a *assembly) survey(pkg *workspace.Package) {
+	for _, f := range pkg.Files {
+		a.Compiled = append(a.Compiled, f.Path)
+	}
+	for _, f := range slices.Concat(pkg.Files, pkg.Ignored) {
+		if a.asksFor(f.Path) && golangci.LooksGenerated(f.Path, f.Text) {
+			a.Generated = append(a.Generated, f.Path)
+		}
+	}
+}
+
+func (a *assembly) addVet(outcome *driver.Outcome) {
+	switch report := outcome.Reports[api.Vet]; {
+	case report == nil:
+		a.skip(outcome.Package.Dir, api.Failed, a.job.Quarantine[api.Vet], api.Vet)
+	case report.Blocked:
+		for _, f := range outcome.Package.Files {
+			a.Unvetted = append(a.Unvetted, f.Path)
+		}
+	case report.Failure != "":
+		a.skip(outcome.Package.Dir, api.Failed, report.Failure, api.Vet)
+	default:
+		for _, issue := range report.Issues {
+			a.Vet = append(a.Vet, api.Finding{
+				Path: issue.Path, At: api.Position{Line: issue.Line, Column: issue.Column},
+				Linter: api.Vet, Code: issue.Analyzer, Message: strings.TrimPrefix(issue.Text, issue.Analyzer+": "),
+			})
+		}
+	}
+}

@@ -1,0 +1,107 @@
+package adapt
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/hotlint/hotlint/internal/source"
+	"github.com/hotlint/hotlint/internal/source/stamp"
+	"github.com/hotlint/hotlint/internal/worker/workspace"
+)
+
+// inputs is as driver.Linter.Inputs.
+type inputs func(*workspace.Package) (string, error)
+
+// inputsAt returns nil for a linter whose issues follow from the package and the config.
+func (r row) inputsAt(s *site) inputs {
+	switch {
+	case r.readsRoot != nil && r.readsRoot(s): // so another checkout cannot share its issues
+		return func(pkg *workspace.Package) (string, error) { return pkg.Dir, nil }
+	case r.inputs != nil:
+		return r.inputs(s)
+	}
+	return nil
+}
+
+// today is for goheader, which knows this year, and from git that of each file's last
+// change. git has not seen an unsaved one.
+func today(s *site) inputs {
+	asksGit := strings.Contains(strings.ToLower(fmt.Sprint(s.settings().Goheader)), "mod-year")
+	return func(pkg *workspace.Package) (string, error) {
+		state := []string{pkg.Dir, time.Now().Format(time.DateOnly)}
+		for _, f := range pkg.Files {
+			if asksGit && !f.Verbatim && workspace.ReadFile(f.Path).Hash != f.Hash {
+				state = append(state, f.Path)
+			}
+		}
+		return strings.Join(state, " "), nil
+	}
+}
+
+// otherFiles is for unparam, which parses every Go file in the package's directory.
+func otherFiles(*site) inputs {
+	var sums stamp.Cache[source.Hash]
+	return func(pkg *workspace.Package) (string, error) {
+		own := map[string]bool{}
+		for _, f := range slices.Concat(pkg.Files, pkg.Ignored) {
+			own[filepath.Base(f.Path)] = true
+		}
+		var state strings.Builder
+		if slices.ContainsFunc(pkg.Files, func(f *workspace.File) bool { return !f.Verbatim }) {
+			state.WriteString("a copy, which lacks them, of ")
+		}
+		entries, _ := os.ReadDir(pkg.Dir) // that of unsaved text need not exist
+		for _, entry := range entries {
+			if name := entry.Name(); filepath.Ext(name) == ".go" && !own[name] {
+				sum, _ := sums.Get(filepath.Join(pkg.Dir, name), func(path string) (source.Hash, error) { return workspace.ReadFile(path).Hash, nil })
+				fmt.Fprintf(&state, "%q %x ", name, sum)
+			}
+		}
+		return state.String(), nil
+	}
+}
+
+func moduleFiles(s *site) inputs {
+	files := fmt.Sprintf("%x", s.workspace.ModuleFiles())
+	return func(*workspace.Package) (string, error) { return files, nil }
+}
+
+func ownConfigs(s *site) inputs {
+	return func(pkg *workspace.Package) (sums string, err error) {
+		files, err := s.setup.OwnConfigs(s.linter.Name, pkg.Dir)
+		for _, path := range files {
+			sums += fmt.Sprintf("%q %x ", path, workspace.ReadFile(path).Hash)
+		}
+		return sums, err
+	}
+}
+
+func mndReadsRoot(s *site) bool         { return len(s.settings().Mnd.IgnoredFiles) > 0 }
+func protogetterReadsRoot(s *site) bool { return len(s.settings().ProtoGetter.SkipFiles) > 0 }
+
+func depguardReadsRoot(s *site) bool {
+	for _, rule := range s.settings().Depguard.Rules {
+		if slices.ContainsFunc(rule.Files, s.globMayMatchRoot) {
+			return true
+		}
+	}
+	return false
+}
+
+var globLiteral = regexp.MustCompile(`[^*?/\\{},!]+`)
+
+// globMayMatchRoot reports whether more of a pattern than a leading ** could be
+// matched against the module's own path.
+func (l *Linters) globMayMatchRoot(pattern string) bool {
+	pattern = strings.TrimPrefix(pattern, "!")
+	if pattern == "$all" || pattern == "$test" {
+		return false
+	}
+	return !strings.HasPrefix(pattern, "**") || strings.Contains(pattern, "[") ||
+		slices.ContainsFunc(globLiteral.FindAllString(pattern, -1), func(literal string) bool { return strings.Contains(l.workspace.Go.Dir, literal) })
+}

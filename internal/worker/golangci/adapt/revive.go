@@ -1,0 +1,85 @@
+package adapt
+
+import (
+	"go/build"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/golangci/golangci-lint/v2/pkg/config"
+	reviveconfig "github.com/mgechev/revive/config"
+	"github.com/mgechev/revive/rule"
+	"golang.org/x/tools/go/analysis"
+
+	"github.com/hotlint/hotlint/internal/api"
+	"github.com/hotlint/hotlint/internal/worker/driver"
+)
+
+// reviveRunner: its rules are global, and remember what they have seen.
+func reviveRunner(s *site) runner {
+	return inTurn(withPackageNameFirst(s.stockRunner()), func() error { forgetPackages(); return s.prepare(s.linter.stock) })
+}
+
+// runsRule reports whether revive's settings turn on a rule that is off by default.
+func runsRule(s *site, name string) bool {
+	revive := &s.settings().Revive
+	if at := slices.IndexFunc(revive.Rules, func(rule config.ReviveRule) bool { return rule.Name == name }); at >= 0 {
+		return slices.ContainsFunc(revive.Rules[at:], func(rule config.ReviveRule) bool { return rule.Name == name && !rule.Disabled })
+	}
+	return revive.EnableAllRules
+}
+
+// racingRules depend on which file revive's goroutines come to first. confusing-naming
+// blames the second of two. The others skip the first if revive's own type check has
+// an error, as it has on any outline.
+var racingRules = []string{"confusing-naming", "epoch-naming", "inefficient-map-lookup", "time-equal"}
+
+func runsRacingRule(s *site) (driver.Scope, bool) {
+	return driver.Syntax, slices.ContainsFunc(racingRules, func(name string) bool { return runsRule(s, name) })
+}
+
+func isOfRacingRule(issue api.Issue) bool {
+	name, _, _ := strings.Cut(issue.Text, ":")
+	return slices.Contains(racingRules, name)
+}
+
+func reviveReadsRoot(s *site) bool {
+	return runsRule(s, "package-naming") || runsRule(s, "package-directory-mismatch") ||
+		slices.ContainsFunc(s.settings().Revive.Rules, func(rule config.ReviveRule) bool { return !rule.Disabled && len(rule.Exclude) > 0 })
+}
+
+// withPackageNameFirst puts revive's one complaint about a package's name in its
+// first file. revive itself takes whichever file a goroutine comes to first.
+func withPackageNameFirst(run runner) runner {
+	return func(p *driver.Pass, pass *analysis.Pass) (any, error) {
+		amend := p.Amend
+		p.Amend = func(issue *api.Issue) {
+			if amend != nil {
+				amend(issue)
+			}
+			if strings.HasPrefix(issue.Text, "package-naming:") {
+				at := p.Fset.Position(p.Files[0].Name.Pos())
+				*issue = api.Issue{
+					Analyzer: issue.Analyzer, Text: issue.Text, Severity: issue.Severity,
+					Path: at.Filename, Line: at.Line, Column: at.Column, Offset: at.Offset,
+				}
+			}
+		}
+		return run(p, pass)
+	}
+}
+
+// forgetPackages empties the rules that keep every package's syntax and types.
+func forgetPackages() {
+	for _, r := range reviveconfig.AllRules() {
+		if comments, ok := r.(*rule.PackageCommentsRule); ok {
+			*comments = rule.PackageCommentsRule{}
+		}
+	}
+	reviveNames = nil
+}
+
+// spareFutileLookups keeps revive's type checker from running `go list` for each
+// import outside the standard library. It wants an installed archive, which no
+// module has. go/build leaves the go command alone once one of its hooks is set.
+func spareFutileLookups() { build.Default.JoinPath = filepath.Join }

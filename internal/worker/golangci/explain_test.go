@@ -1,0 +1,165 @@
+package golangci
+
+import (
+	"encoding/json"
+	"errors"
+	"maps"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/hotlint/hotlint/internal/api"
+	"github.com/hotlint/hotlint/internal/report"
+	"github.com/hotlint/hotlint/test/testenv"
+)
+
+func explain(t *testing.T, s *Setup, code string) *api.Explanation {
+	t.Helper()
+	explanation, err := s.Explain(code)
+	testenv.Check(t, err)
+	return explanation
+}
+
+func TestExplain(t *testing.T) {
+	s := load(t, `linters:
+  enable: [gocritic, gosec, revive, lll]
+  settings:
+    lll: {line-length: 99}
+    govet: {disable: [atomic]}
+    gosec: {excludes: [G104]}
+    gocritic: {enabled-tags: [performance]}
+    revive: {rules: [{name: atomic}]}
+`)
+	for _, test := range []struct {
+		code, linter, text string
+		enabled            bool
+	}{
+		{"sa4006:", "staticcheck", "never read before being overwritten", true},
+		{"ST1003", "staticcheck", "Poorly chosen identifier", false},
+		{"shadow", "govet", "shadowed variables", false},
+		{"hugeParam", "gocritic", "Setting `sizeThreshold`", true},
+		{"gocritic/sloppyLen", "gocritic", "After:\n\n```go\nlen(arr) == 0", true},
+		{"G104", "gosec", "CWE-703", false},
+		{"rangeint", "modernize", "for i := range n", false},
+		{"atomic", "revive", "Another rule has this name: `govet/atomic`", true},
+		{"exported", "revive", "ships no text", false},
+		{"unused", "unused", "unused constants", true},
+		{"iface/unused", "iface", "not used anywhere", false},
+		{"govet", "govet", "Rules off: atomic, ", true},
+		{"wsl", "wsl", "Use wsl_v5", false},
+		{"typecheck", "typecheck", "compile error", true},
+	} {
+		e := explain(t, s, test.code)
+		equal(t, test.code, e.Linter, test.linter)
+		equal(t, test.code+" is on", e.Enabled, test.enabled)
+		contains(t, e.Text, test.text)
+	}
+	equal(t, "settings", explain(t, s, "lll").Settings, "line-length: 99\ntab-width: 1\n")
+	contains(t, explain(t, s, "SA4006").Settings, "checks: null")
+	equal(t, "fix", explain(t, s, "S1002").Fix, api.Safe)
+
+	for code, want := range map[string]string{"SA406": "SA4006", "hugeparm": "hugeParam?", "govet/shadw": "govet/shadow?", "": "give a finding's code"} {
+		_, err := s.Explain(code)
+		usage, ok := errors.AsType[*api.UsageError](err)
+		if !ok {
+			t.Fatalf("%s: got %v, want a usage error", code, err)
+		}
+		contains(t, usage.Message, want)
+	}
+}
+
+func TestSilenceAdviceWorks(t *testing.T) {
+	_, advice, _ := strings.Cut(explain(t, load(t, ""), "SA4006").Silence, "```yaml\n")
+	s := load(t, strings.TrimSuffix(advice, "```"))
+	kept := filter(t, s, "a.go", "package p", api.Issue{Linter: "staticcheck", Text: "SA4006: x"}, api.Issue{Linter: "staticcheck", Text: "SA4009: x"})
+	equal(t, "findings", len(kept), 1)
+	equal(t, "code", kept[0].Code, "SA4009")
+}
+
+// TestEveryRuleHasText covers the whole catalogue. The linters that ship none
+// must be the ones that the manual lists.
+func TestEveryRuleHasText(t *testing.T) {
+	_, section, _ := strings.Cut(testenv.ReadFile(t, filepath.Join(testenv.Root(), "docs", "config.md")), "No text ships")
+	listed, _, _ := strings.Cut(section, "\n\n")
+	s := load(t, "")
+	catalog, err := s.Catalog()
+	testenv.Check(t, err)
+	for _, linter := range catalog.Linters {
+		if e := explain(t, s, linter.Name); e.Text == "" || e.URL == "" || linter.Summary == "" || strings.Contains(linter.Summary, "\n") {
+			t.Errorf("%s: summary %q, text %q, link %q", linter.Name, linter.Summary, e.Text, e.URL)
+		}
+		equal(t, linter.Name+" has rules", len(linter.Rules) > 0, ruleSources[linter.Name] != nil)
+		for _, code := range linter.Rules {
+			e := explain(t, s, linter.Name+"/"+code)
+			equal(t, "code", e.Code, code)
+			equal(t, code+" has no text", strings.Contains(e.Text, "ships no text"), strings.Contains(listed, "`"+linter.Name+"`"))
+			contains(t, e.URL, "https://")
+		}
+	}
+}
+
+// TestCodesOfLinterFiles explains each code in golangci-lint's own test files:
+// those that a run with every rule on reports and, since some files need other
+// modules to compile, those that the files expect.
+func TestCodesOfLinterFiles(t *testing.T) {
+	root := testenv.ModuleDir(t, "github.com/golangci/golangci-lint/v2")
+	expectation := regexp.MustCompile("// want [\"`]\\^?(.*)")
+	needsMore := regexp.MustCompile(`"(C"|github\.com/|golang\.org/)`)
+	dir := testenv.Module(t, "-- go.mod --\nmodule m\ngo 1.26.0\n")
+	s := loadIn(t, dir, `linters:
+  default: none
+  enable: [`+strings.Join(slices.Sorted(maps.Keys(ruleSources)), ", ")+`]
+  settings:
+    gocritic: {enable-all: true}
+    govet: {enable-all: true}
+    iface: {enable: [`+strings.Join(schemaList("iface-analyzers", "enum"), ", ")+`]}
+    revive: {enable-all-rules: true}
+    staticcheck: {checks: [all]}
+`)
+	for linter := range ruleSources {
+		files, err := filepath.Glob(filepath.Join(root, "pkg", "golinters", linter, "testdata", "*.go"))
+		testenv.Check(t, err)
+		for _, file := range files {
+			text := testenv.ReadFile(t, file)
+			for _, match := range expectation.FindAllStringSubmatch(text, -1) {
+				code := codeOf(&api.Issue{Linter: linter, Text: match[1]})
+				equal(t, file, explain(t, s, linter+"/"+code).Code, code)
+			}
+			if name := filepath.Base(file); !needsMore.MatchString(text) {
+				testenv.WriteFile(t, filepath.Join(dir, strings.TrimSuffix(name, ".go"), name), text)
+			}
+		}
+	}
+
+	out := testenv.Run(t, dir, testenv.Env(t), "", "check", "--format=json")
+	var found report.Report
+	testenv.Check(t, json.Unmarshal([]byte(out.Stdout), &found))
+	codes := map[string]bool{}
+	for _, file := range found.Files {
+		for _, d := range file.Diagnostics {
+			if code := d.Source + "/" + d.Code; d.Source != api.Typecheck && !codes[code] {
+				codes[code] = true
+				e := explain(t, s, code)
+				if e.Code != d.Code || e.Code == e.Linter || !e.Enabled {
+					t.Errorf("%q is explained as %s/%s, enabled: %t", d.Message, e.Linter, e.Code, e.Enabled)
+				}
+			}
+		}
+	}
+	if t.Logf("%d codes", len(codes)); len(codes) < 50 {
+		t.Errorf("too few codes were reported: %s", out.Stderr)
+	}
+}
+
+func TestEffectiveConfigIsEquivalent(t *testing.T) {
+	s := load(t, "linters: {default: fast, disable: [lll], settings: {gocritic: {settings: {hugeParam: {sizeThreshold: 9}}}}}\n"+
+		"formatters: {enable: [gofmt]}\nissues: {fix: true}")
+	catalog, err := s.Catalog()
+	testenv.Check(t, err)
+	contains(t, catalog.Effective, "sizeThreshold: 9")
+	equal(t, "mentions fix", strings.Contains(catalog.Effective, "fix: true"), false)
+	again := load(t, strings.TrimPrefix(catalog.Effective, versionLine))
+	equal(t, "linters", choose(t, again, api.Selection{}).Run, choose(t, s, api.Selection{}).Run)
+}

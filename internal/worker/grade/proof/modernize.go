@@ -1,0 +1,215 @@
+package proof
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/hotlint/hotlint/internal/api"
+)
+
+var modernize = map[string]guard{
+	"any":              always,
+	"forvar":           dropsLoopCopy,
+	"minmax":           choosesSameOperand,
+	"rangeint":         countsToFixedLimit,
+	"reflecttypefor":   spellsSameType,
+	"slicesclip":       clips,
+	"slicescontains":   searchesForFixedValue,
+	"slicessort":       sortsTotally,
+	"stringscut":       cutsElsewhere,
+	"stringscutprefix": trimsSameString,
+	"stringsseq":       splitsUnobserved,
+}
+
+func dropsLoopCopy(s *site) bool {
+	copying := reported[*ast.AssignStmt](s)
+	return copying != nil && !slices.ContainsFunc(copying.Lhs, func(e ast.Expr) bool {
+		v, used := s.local(e)
+		return v == nil || used.redeclared
+	})
+}
+
+func choosesSameOperand(s *site) bool {
+	stmt := reported[*ast.IfStmt](s)
+	if stmt == nil { // the deletion of a function, which other builds may use
+		return false
+	}
+	comparison, assign := stmt.Cond.(*ast.BinaryExpr), stmt.Body.List[0].(*ast.AssignStmt)
+	target, operands := assign.Lhs[0], []ast.Expr{comparison.X, comparison.Y}
+	if stmt.Else == nil && !s.foldsFirstValue(target, operands) {
+		return false
+	}
+	return assign.Tok == token.ASSIGN && s.text(comparison.X) != s.text(comparison.Y) && isPath(target) && s.basic(target, totallyOrdered) && s.callFree(operands...) &&
+		!slices.ContainsFunc(operands, func(e ast.Expr) bool { return !types.Identical(s.info.TypeOf(e), s.info.TypeOf(target)) }) &&
+		s.restsOn(target, comparison)
+}
+
+// foldsFirstValue reports whether the assignment before an if can wait until the
+// operands of the comparison have been read.
+func (s *site) foldsFirstValue(target ast.Expr, operands []ast.Expr) bool {
+	first := around[*ast.AssignStmt](s, s.fix.Edits[0].Start)
+	isTarget := func(n ast.Node) bool {
+		e, ok := n.(ast.Expr)
+		return ok && isPath(e) && types.ExprString(e) == types.ExprString(target)
+	}
+	others := slices.DeleteFunc(slices.Clone(operands), func(e ast.Expr) bool { return isTarget(e) })
+	if first == nil || len(others) == 0 {
+		return false
+	}
+	value := first.Rhs[0]
+	for _, other := range others {
+		// In a selector, the name may be a field's.
+		if contains(other, isTarget) && !has[*ast.SelectorExpr](other) {
+			return s.flawed("it would read " + types.ExprString(target) + " before its assignment")
+		}
+		// Nothing but its name leads to a new variable, and a panic leaves no trace of it.
+		fresh := first.Tok == token.DEFINE && s.callFree(value)
+		if mentions(other, lastName(target)) || !fresh && !s.private(other) || s.constant(other) && s.constant(value) {
+			return false
+		}
+	}
+	return (is[*ast.Ident](target) || s.callFree(value)) && !shifts(value) && s.restsOn(value)
+}
+
+// lastName returns the name that a selector ends with, or the whole of any other expression.
+func lastName(e ast.Expr) string {
+	if selector, ok := e.(*ast.SelectorExpr); ok {
+		return selector.Sel.Name
+	}
+	return types.ExprString(e)
+}
+
+func countsToFixedLimit(s *site) bool {
+	loop := reported[*ast.ForStmt](s)
+	if loop == nil {
+		return false
+	}
+	start, limit := loop.Init.(*ast.AssignStmt), loop.Cond.(*ast.BinaryExpr).Y
+	if counter, used := s.local(start.Lhs[0]); start.Tok != token.DEFINE || counter == nil || used.writes != 1 || used.shared {
+		return false
+	}
+	// A named 0 or 1 may have another value where int has another size.
+	first := start.Rhs[0]
+	if conversion, ok := first.(*ast.CallExpr); ok && s.info.Types[conversion.Fun].IsType() {
+		first = conversion.Args[0]
+	}
+	if step, ok := loop.Post.(*ast.AssignStmt); ok && !literal(step.Rhs[0]) || !literal(first) || mentions(limit, types.ExprString(start.Lhs[0])) {
+		return false
+	}
+	if s.holdsImport(start.Rhs[0]) {
+		return false
+	}
+	s.restsOn(start.Rhs[0], limit)
+	if s.constant(limit) {
+		return true
+	}
+	if length, ok := limit.(*ast.CallExpr); ok && callsBuiltin(s.info, length, "len") {
+		limit = length.Args[0]
+	}
+	v, used := s.local(limit)
+	return v != nil && v.Kind() != types.ResultVar && used.writes == 0 && !used.shared
+}
+
+func spellsSameType(s *site) bool {
+	call := reported[*ast.CallExpr](s)
+	if call == nil {
+		return false
+	}
+	operand, spelt := s.text(call.Args[0]), strings.TrimSuffix(strings.TrimPrefix(s.fix.Edits[0].Text, "TypeFor["), "]")
+	if len(s.fix.Edits) > 2 { // .Elem() goes too
+		return operand == "(*"+spelt+")(nil)"
+	}
+	// In another build the type may be an interface, for which the two differ.
+	return (operand == spelt+"{}" || operand == "("+spelt+")(nil)") && s.restsOn(call.Args[0])
+}
+
+func clips(s *site) bool {
+	slice := replaced[*ast.SliceExpr](s, s.fix.Edits[len(s.fix.Edits)-1])
+	return slice != nil && s.callFree(slice) && s.keepsOrder(slice, slice.X) && s.restsOn(slice.X)
+}
+
+func searchesForFixedValue(s *site) bool {
+	loop := reported[*ast.RangeStmt](s)
+	if loop == nil {
+		return false
+	}
+	comparison, ok := loop.Body.List[0].(*ast.IfStmt).Cond.(*ast.BinaryExpr)
+	if !ok || !s.callFree(comparison) {
+		return false
+	}
+	needle := comparison.Y
+	if contains(needle, func(n ast.Node) bool {
+		id, ok := n.(*ast.Ident)
+		return ok && s.indexAt(id.Pos()).declaring[s.info.Uses[id]] == loop
+	}) {
+		needle = comparison.X
+	}
+	// One form moves the search into the assignment of a flag before the loop.
+	if start := s.fix.Edits[0].Start; s.file.Token.Pos(start) < loop.Pos() {
+		flag := around[*ast.AssignStmt](s, start)
+		if flag == nil || flag.Tok != token.DEFINE || mentions(loop.X, types.ExprString(flag.Lhs[0])) || mentions(needle, types.ExprString(flag.Lhs[0])) {
+			return false
+		}
+	}
+	return s.private(needle) && s.restsOn(loop.X, needle)
+}
+
+func sortsTotally(s *site) bool {
+	call := reported[*ast.CallExpr](s)
+	if call == nil {
+		return false
+	}
+	slice, ok := underlying(s.info.TypeOf(call.Args[0])).(*types.Slice)
+	if !ok {
+		return false
+	}
+	element, ok := slice.Elem().Underlying().(*types.Basic)
+	// In an index, a name could mean a parameter of the comparison.
+	return ok && element.Info()&totallyOrdered != 0 && isPath(call.Args[0]) && s.restsOn(call.Args[0])
+}
+
+// cutsElsewhere admits nothing. The rule takes s[i-1:] for s[i+1:].
+func cutsElsewhere(s *site) bool {
+	return slices.ContainsFunc(s.fix.Edits, func(e api.Edit) bool {
+		slice := replaced[*ast.SliceExpr](s, e)
+		if slice == nil {
+			return false
+		}
+		low, ok := slice.Low.(*ast.BinaryExpr)
+		return ok && low.Op != token.ADD
+	}) && s.flawed("it would cut the string at another place")
+}
+
+func trimsSameString(s *site) bool {
+	stmt := reported[*ast.IfStmt](s)
+	if stmt == nil || stmt.Init != nil || !strings.HasPrefix(s.callee(stmt.Cond), "strings.") {
+		return false
+	}
+	switch first := stmt.Body.List[0]; first.(type) {
+	case *ast.AssignStmt, *ast.ExprStmt, *ast.ReturnStmt:
+		args := stmt.Cond.(*ast.CallExpr).Args
+		return !has[*ast.FuncLit](first) && s.private(args[0]) && s.private(args[1]) && s.restsOn(args...)
+	}
+	return false
+}
+
+// blindToStack matches the functions that neither look at their callers nor recover.
+var blindToStack = regexp.MustCompile(`^(?:\(\*strings\.Builder\)|strings|strconv|unicode|unicode/utf8)\.\w+$`)
+
+// splitsUnobserved allows for the loop's body becoming a function that the iterator calls.
+func splitsUnobserved(s *site) bool {
+	call := reported[*ast.CallExpr](s)
+	if call == nil || !strings.HasPrefix(s.callee(call), "strings.") {
+		return false
+	}
+	loop, ok := s.parent(call).(*ast.RangeStmt)
+	return ok && loop.Tok != token.ASSIGN && !contains(loop.Body, func(n ast.Node) bool {
+		inner, ok := n.(*ast.CallExpr)
+		return ok && acts(s.info, inner) && !blindToStack.MatchString(s.callee(inner)) &&
+			!callsBuiltin(s.info, inner, "append", "copy", "delete", "make", "max", "min", "new")
+	})
+}

@@ -1,0 +1,159 @@
+package proof
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+
+	"golang.org/x/tools/go/types/typeutil"
+
+	"github.com/hotlint/hotlint/internal/api"
+)
+
+// maxFollowed bounds the work for one fix. Real types come through a few variables at most.
+const maxFollowed = 32
+
+// restsOn records the declarations from which the expressions get their types and
+// constant values. It returns true, so that a guard can end with it.
+func (s *site) restsOn(list ...ast.Expr) bool {
+	for _, e := range list {
+		if e != nil {
+			ast.Inspect(e, s.visitPremise)
+		}
+	}
+	return true
+}
+
+func (s *site) visitPremise(n ast.Node) bool {
+	switch n := n.(type) {
+	case *ast.Ident:
+		s.restOnObject(s.info.Uses[n], n)
+	case *ast.SelectorExpr:
+		// The type in which a member is looked up may be another package's than the member.
+		if selection := s.info.Selections[n]; selection != nil {
+			if named := definedType(selection.Recv()); named != nil {
+				s.addPremise(named.Obj().Pkg(), "."+n.Sel.Name)
+			}
+		}
+	case *ast.UnaryExpr: // ^uint(0) has the size of a word
+		s.unfounded = s.unfounded || n.Op == token.XOR && s.constant(n) && s.basic(n, types.IsUnsigned)
+	case *ast.CompositeLit:
+		return !s.restsOn(n.Type)
+	case *ast.FuncLit:
+		return !s.restsOn(n.Type)
+	case *ast.CallExpr:
+		fn, _ := typeutil.Callee(s.info, n).(*types.Func)
+		ordinary := fn != nil && fn.Signature().TypeParams() == nil
+		if !s.constant(n) && (ordinary || s.info.Types[n.Fun].IsType()) { // the arguments have no say in the type
+			return !s.restsOn(n.Fun)
+		}
+	}
+	return true
+}
+
+func (s *site) restOnObject(obj types.Object, use *ast.Ident) {
+	switch {
+	case obj == nil, is[*types.PkgName](obj):
+	case obj.Parent() == types.Universe:
+		s.addPremise(s.pass.Pkg, obj.Name())
+	case obj.Pkg() != nil && obj.Pkg().Scope().Lookup(obj.Name()) == obj:
+		s.addPremise(obj.Pkg(), obj.Name())
+	case !isLocal(obj):
+		s.addPremise(obj.Pkg(), "."+obj.Name())
+	case slices.Contains(s.followed, obj):
+	case len(s.followed) == maxFollowed:
+		s.unfounded = true
+	default:
+		s.followed = append(s.followed, obj)
+		s.restOnDeclaration(s.indexAt(use.Pos()).declaring[obj])
+	}
+}
+
+func (s *site) restOnDeclaration(n ast.Node) {
+	switch n := n.(type) {
+	case *ast.AssignStmt:
+		s.restsOn(n.Rhs...)
+	case *ast.RangeStmt:
+		s.restsOn(n.X)
+	case *ast.Field:
+		s.restsOn(n.Type)
+	case *ast.TypeSpec:
+		s.restsOn(n.Type)
+	case *ast.ValueSpec:
+		s.restsOn(n.Type)
+		s.restsOn(n.Values...)
+		s.unfounded = s.unfounded || n.Type == nil && n.Values == nil // a constant that repeats the one above
+	case *ast.CaseClause:
+		s.restsOn(n.List...)
+		if len(n.List) != 1 {
+			s.restOnDeclaration(enclosing[*ast.TypeSwitchStmt](s.indexAt(n.Pos()), n).Assign)
+		}
+	default:
+		s.unfounded = true
+	}
+}
+
+// restOnMember allows for another build giving a member of that name to a type, or
+// to any that it embeds.
+func (s *site) restOnMember(t types.Type, name string, seen map[*types.Named]bool) {
+	if pointer, ok := underlying(t).(*types.Pointer); ok {
+		t = pointer.Elem()
+	}
+	if named := definedType(t); named != nil {
+		if seen[named.Origin()] {
+			return
+		}
+		seen[named.Origin()] = true
+		s.addPremise(named.Obj().Pkg(), named.Obj().Name())
+		s.addPremise(named.Obj().Pkg(), "."+name)
+	}
+	if fields, ok := underlying(t).(*types.Struct); ok {
+		for field := range fields.Fields() {
+			if field.Embedded() {
+				s.restOnMember(field.Type(), name, seen)
+			}
+		}
+	}
+}
+
+// restsOnPrinter is for an expression that may become a constant. Vet judges a
+// constant argument by the bodies behind the call, which any file may decide.
+func (s *site) restsOnPrinter(e ast.Expr) bool {
+	parent := s.parent(e)
+	for is[*ast.ParenExpr](parent) || is[*ast.BinaryExpr](parent) {
+		parent = s.parent(parent)
+	}
+	if spec, ok := parent.(*ast.ValueSpec); ok && !isLocal(s.info.Defs[spec.Names[0]]) {
+		return false // the linker's -X would come to set it
+	}
+	if call, ok := parent.(*ast.CallExpr); ok {
+		signature, _ := underlying(s.info.TypeOf(call.Fun)).(*types.Signature)
+		if callee := typeutil.Callee(s.info, call); callee != nil && signature != nil && signature.Variadic() {
+			s.addPremise(callee.Pkg(), "")
+		}
+	}
+	return true
+}
+
+func (s *site) addPremise(pkg *types.Package, name string) {
+	if pkg == nil {
+		return
+	}
+	premise := api.Premise{Name: name}
+	if pkg != s.pass.Pkg {
+		premise.Package = pkg.Path()
+	}
+	if !slices.Contains(s.premises, premise) {
+		s.premises = append(s.premises, premise)
+	}
+}
+
+// definedType returns the defined type that t is or points to, or nil.
+func definedType(t types.Type) *types.Named {
+	if pointer, ok := types.Unalias(t).(*types.Pointer); ok {
+		t = pointer.Elem()
+	}
+	named, _ := types.Unalias(t).(*types.Named)
+	return named
+}

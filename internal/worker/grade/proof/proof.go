@@ -1,0 +1,200 @@
+// Package proof reviews fixes of code while its syntax and types are at hand. It
+// marks the ones that are plainly wrong, and grades safe the ones that their
+// rule's guard admits. The table in package grade says in words what each admits.
+//
+// A verdict is cached with its issue, so it depends only on the file and on the
+// types of what that mentions. The declarations from which those types come are
+// recorded as the fix's premises, for package builds to look at.
+package proof
+
+import (
+	"cmp"
+	"go/ast"
+	"go/scanner"
+	"go/token"
+	"go/types"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/hotlint/hotlint/internal/api"
+	"github.com/hotlint/hotlint/internal/worker/driver"
+	"github.com/hotlint/hotlint/internal/worker/workspace"
+)
+
+// guard reports whether a fix has a shape that keeps behaviour. It may assume
+// what its rule's source checks. It may also find the fix flawed.
+type guard func(*site) bool
+
+// guards has the guards by linter and rule.
+var guards = map[string]map[string]guard{
+	"gocritic":      gocritic,
+	"govet":         {"composites": keysFields},
+	"mirror":        {"mirror": readsSameBytes},
+	"modernize":     modernize,
+	"perfsprint":    perfsprint,
+	"staticcheck":   staticcheck,
+	"usestdlibvars": {"usestdlibvars": namesHTTPConstant},
+}
+
+// Reviewer returns the driver.Traits.Review for a linter's analyzers.
+func Reviewer(linter string) func(*driver.Pass, *api.Issue) {
+	rules := guards[linter]
+	return func(pass *driver.Pass, issue *api.Issue) {
+		admits := rules[issue.Analyzer]
+		if admits == nil {
+			rule, _, _ := strings.Cut(issue.Text, ": ")
+			admits = rules[rule]
+		}
+		for i := range issue.Fixes {
+			s := newSite(pass, issue, &issue.Fixes[i])
+			if s == nil {
+				continue
+			}
+			if s.fix.Flaw = cmp.Or(s.regrouping(), s.lostSpread()); s.fix.Flaw != "" {
+				continue
+			}
+			if admits != nil && s.info != nil && !s.postponed() && !s.discarded() && admits(s) && s.meansBuiltins() && !s.unfounded {
+				s.fix.Grade, s.fix.Premises = api.Safe, s.premises
+			}
+		}
+	}
+}
+
+// site is one fix in its file.
+type site struct {
+	pass  *driver.Pass
+	info  *types.Info
+	file  *workspace.Syntax
+	issue *api.Issue
+	fix   *api.Fix
+
+	premises []api.Premise
+	followed []types.Object // the local names whose premises are among those
+	// unfounded says that the premises could not all be found.
+	unfounded bool
+}
+
+// newSite returns nil unless the fix lies in one file. A //line directive can put its issue in another.
+func newSite(pass *driver.Pass, issue *api.Issue, fix *api.Fix) *site {
+	if len(fix.Edits) == 0 {
+		return nil
+	}
+	path := fix.Edits[0].Path
+	at := slices.IndexFunc(pass.Syntax, func(s *workspace.Syntax) bool { return s.File.Path == path })
+	if at < 0 {
+		return nil
+	}
+	file := pass.Syntax[at]
+	if slices.ContainsFunc(fix.Edits, func(e api.Edit) bool {
+		return e.Path != path || e.Start < 0 || e.End < e.Start || e.End > len(file.File.Text)
+	}) {
+		return nil
+	}
+	return &site{pass: pass, info: pass.TypesInfo, file: file, issue: issue, fix: fix}
+}
+
+// flawed marks the fix as wrong. It returns false, which is a guard's answer then.
+func (s *site) flawed(reason string) bool {
+	s.fix.Flaw = reason
+	return false
+}
+
+// postponed reports whether the fix rewrites the call of a defer or go statement.
+// That would move work between the statement, which evaluates the arguments, and the call.
+func (s *site) postponed() bool {
+	return slices.ContainsFunc(s.fix.Edits, func(e api.Edit) bool {
+		pos := s.file.Token.Pos(e.Start)
+		x := s.indexAt(pos)
+		switch stmt := x.statement(x.starting[pos]).(type) {
+		case *ast.DeferStmt:
+			return stmt.Call.Pos() == pos
+		case *ast.GoStmt:
+			return stmt.Call.Pos() == pos
+		}
+		return false
+	})
+}
+
+// pure matches the functions that rules rewrite, and that are called only for their results.
+var pure = regexp.MustCompile(`^(?:fmt\.Sprint|fmt\.Errorf|errors\.|strings\.|bytes\.|\(time\.Time\))`)
+
+// discarded reports whether the fix rewrites a statement that drops such a result.
+// Other linters may not see that slip in the new form.
+func (s *site) discarded() bool {
+	return slices.ContainsFunc(s.fix.Edits, func(e api.Edit) bool {
+		pos := s.file.Token.Pos(e.Start)
+		x := s.indexAt(pos)
+		stmt, ok := x.statement(x.starting[pos]).(*ast.ExprStmt)
+		return ok && pure.MatchString(s.callee(stmt.X))
+	})
+}
+
+func always(*site) bool { return true }
+
+// old returns the text that an edit replaces.
+func (s *site) old(e api.Edit) string { return string(s.file.File.Text[e.Start:e.End]) }
+
+// text returns a node's source.
+func (s *site) text(n ast.Node) string {
+	return string(s.file.File.Text[s.file.Token.Offset(n.Pos()):s.file.Token.Offset(n.End())])
+}
+
+// name is an identifier, or a qualified one.
+type name struct{ qualifier, name string }
+
+// introduced returns the names that an edit writes and that the text it replaces lacks.
+func (s *site) introduced(e api.Edit) []name {
+	names := namesIn(e.Text)
+	if len(names) == 0 {
+		return nil
+	}
+	old := map[name]bool{}
+	for _, n := range namesIn(s.old(e)) {
+		old[n] = true
+	}
+	return slices.DeleteFunc(names, func(n name) bool { return old[n] })
+}
+
+// namesIn lists the names in a fragment of code, but for the fields and methods of longer expressions.
+func namesIn(code string) []name {
+	if strings.TrimSpace(code) == "" {
+		return nil
+	}
+	var scan scanner.Scanner
+	scan.Init(token.NewFileSet().AddFile("", -1, len(code)), []byte(code), nil, 0)
+	var names []name
+	var last, beforeLast token.Token
+	for {
+		_, tok, lit := scan.Scan()
+		switch n := len(names) - 1; {
+		case tok == token.EOF:
+			return names
+		case tok == token.IDENT && last != token.PERIOD:
+			names = append(names, name{name: lit})
+		case tok == token.IDENT && beforeLast == token.IDENT && n >= 0 && names[n].qualifier == "":
+			names[n] = name{names[n].name, lit}
+		}
+		last, beforeLast = tok, last
+	}
+}
+
+// meansBuiltins reports whether each predeclared name that the fix brings in has
+// that meaning there. Another build could declare it, so it becomes a premise.
+func (s *site) meansBuiltins() bool {
+	for _, e := range s.fix.Edits {
+		for _, n := range s.introduced(e) {
+			if n.qualifier != "" || types.Universe.Lookup(n.name) == nil {
+				continue
+			}
+			pos, fileScope := s.file.Token.Pos(e.Start), s.info.Scopes[s.file.AST]
+			hides := func(local types.Object) bool { return local.Pos() < pos && local.Parent().Contains(pos) }
+			if fileScope == nil || fileScope.Lookup(n.name) != nil || s.pass.Pkg.Scope().Lookup(n.name) != nil ||
+				slices.ContainsFunc(s.indexAt(pos).locals[n.name], hides) {
+				return false
+			}
+			s.addPremise(s.pass.Pkg, n.name)
+		}
+	}
+	return true
+}

@@ -1,0 +1,10 @@
+// Package parity compares hotlint's findings with the real golangci-lint's, on
+// golangci-lint's own linter test files and on real modules. All come from the
+// module cache.
+//
+//	go test ./test/parity                             the test files, and cobra
+//	go test ./test/parity -run Files/errcheck         one linter's test files
+//	HOTLINT_FULL=1 go test ./test/parity -timeout 0   also larger modules, dealt packages and every linter
+//
+// golangci-lint's answers are kept outside the repository, by content.
+package parity
