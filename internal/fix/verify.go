@@ -138,7 +138,7 @@ func (s *session) judge(ctx context.Context, chk *check, batch []*candidate) (*v
 		if f := drafts[path].fault; f != nil {
 			v.faults = append(v.faults, *f)
 		}
-		if skip := unchecked(v.result, path, chk.request.Importers); skip != nil {
+		if skip := unverified(v.result, path, chk.request.Importers); skip != nil {
 			v.faults = append(v.faults, fault{path, 0, "it could not be verified: " + skip.Reason})
 		}
 	}
@@ -155,9 +155,9 @@ func (s *session) judgeInTurn(ctx context.Context, checks []*check, batch []*can
 	return v, err
 }
 
-// unchecked returns a skip that kept the type checker or vet from a file, or from
+// unverified returns a skip that kept the type checker or vet from a file, or from
 // any package when importers matter, or nil.
-func unchecked(result *api.Result, path string, importers bool) *api.Skip {
+func unverified(result *api.Result, path string, importers bool) *api.Skip {
 	for i, skip := range result.Skipped {
 		failed := skip.Kind == api.Failed || skip.Kind == api.Pending
 		if skip.Concerns(api.Vet) && (failed && (importers || env.Within(skip.Path, path)) || skip.Kind == api.Excluded && skip.Path == path) {

@@ -11,7 +11,7 @@ import (
 )
 
 // afterEdit returns the text about what an edit brought about.
-func (t *turn) afterEdit(ctx context.Context) string {
+func (t *handling) afterEdit(ctx context.Context) string {
 	replaced := map[string]textID{}
 	for _, e := range t.event.Edits {
 		if isConfig(e.path) {
@@ -61,12 +61,12 @@ func (t *turn) afterEdit(ctx context.Context) string {
 // fingerprint identifies some files with their texts.
 func fingerprint(texts map[string]textID) string { return hashName(fmt.Appendf(nil, "%q", texts)) }
 
-func (t *turn) anyLate() bool {
+func (t *handling) anyLate() bool {
 	return slices.ContainsFunc(slices.Collect(maps.Values(t.Files)), func(file *editedFile) bool { return file.Late })
 }
 
 // noteEdit adds an edit to its file's history and returns the text that it replaced.
-func (t *turn) noteEdit(ctx context.Context, e *edit) textID {
+func (t *handling) noteEdit(ctx context.Context, e *edit) textID {
 	now := readText(e.path)
 	before := t.textBefore(ctx, e, now)
 	was, is := &version{Text: t.keep(before.text), Guess: before.guess}, t.keep(now)
@@ -89,7 +89,7 @@ func (t *turn) noteEdit(ctx context.Context, e *edit) textID {
 }
 
 // textBefore returns the best account of a file's text before an edit.
-func (t *turn) textBefore(ctx context.Context, e *edit, now []byte) earlier {
+func (t *handling) textBefore(ctx context.Context, e *edit, now []byte) earlier {
 	stashed, wasStashed := t.unstash(e.path)
 	file := t.Files[e.path]
 	switch {
@@ -108,7 +108,7 @@ func (t *turn) textBefore(ctx context.Context, e *edit, now []byte) earlier {
 
 // unsettled returns the baseline of every edit that is still to be checked in
 // the units of the given files, and in those that the budget cut short.
-func (t *turn) unsettled(edited map[string]textID) baseline {
+func (t *handling) unsettled(edited map[string]textID) baseline {
 	units := map[string]bool{}
 	for path, file := range t.Files {
 		if _, ok := edited[path]; ok || file.Late {
@@ -131,7 +131,7 @@ func (t *turn) unsettled(edited map[string]textID) baseline {
 
 // checkConfig says so if an edit left a config unusable. The findings that a
 // new config uncovers are old ones.
-func (t *turn) checkConfig(ctx context.Context, path string) {
+func (t *handling) checkConfig(ctx context.Context, path string) {
 	service, err := t.connect()
 	if err == nil {
 		_, err = service.Linters(ctx, &api.CatalogRequest{Options: t.Options, Path: filepath.Dir(path)})

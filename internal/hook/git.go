@@ -20,7 +20,7 @@ type repository struct {
 	disarmed *git.Git
 }
 
-func (t *turn) repository(ctx context.Context, root string) *repository {
+func (t *handling) repository(ctx context.Context, root string) *repository {
 	if t.repo == nil || t.repo.root != root {
 		disarmed, _ := git.Open(ctx, root, t.Options.Env)
 		t.repo = &repository{root, disarmed}

@@ -34,8 +34,8 @@ type Hook struct {
 	Fix      bool // apply safe fixes to the edited files
 }
 
-// turn is one event being answered, with its session locked.
-type turn struct {
+// handling is one event being answered, with its session locked.
+type handling struct {
 	*Hook
 	*session
 	event    *Event
@@ -70,7 +70,7 @@ func (h *Hook) Answer(ctx context.Context, event *Event) ([]byte, error) {
 	}
 	defer session.unlock()
 
-	t := &turn{Hook: h, session: session, event: event, deadline: deadline}
+	t := &handling{Hook: h, session: session, event: event, deadline: deadline}
 	var reply []byte
 	switch event.Kind {
 	case sessionStart:
@@ -88,7 +88,7 @@ func (h *Hook) Answer(ctx context.Context, event *Event) ([]byte, error) {
 	return reply, session.save()
 }
 
-func (t *turn) connect() (_ api.Service, err error) {
+func (t *handling) connect() (_ api.Service, err error) {
 	if t.service == nil {
 		t.service, err = t.Connect()
 	}
@@ -96,7 +96,7 @@ func (t *turn) connect() (_ api.Service, err error) {
 }
 
 // inspect runs a request within what is left of the budget.
-func (t *turn) inspect(ctx context.Context, req api.InspectRequest) (*api.Result, error) {
+func (t *handling) inspect(ctx context.Context, req api.InspectRequest) (*api.Result, error) {
 	service, err := t.connect()
 	if err != nil {
 		return nil, err
@@ -111,7 +111,7 @@ func (t *turn) inspect(ctx context.Context, req api.InspectRequest) (*api.Result
 }
 
 // warm starts the analysis of the project's module and does not wait for it.
-func (t *turn) warm(ctx context.Context) {
+func (t *handling) warm(ctx context.Context) {
 	if root := moduleRoot(t.event.Dir); root != "" {
 		// Whatever fails here fails again at the first edit, which can say so.
 		_, _ = t.inspect(ctx, api.InspectRequest{Paths: []string{root}, Recursive: true, Query: api.Query{Budget: time.Millisecond}})
@@ -119,14 +119,14 @@ func (t *turn) warm(ctx context.Context) {
 }
 
 // noteOnce adds a note unless the session has heard it.
-func (t *turn) noteOnce(note string) {
+func (t *handling) noteOnce(note string) {
 	if t.isNews(note) {
 		t.notes = append(t.notes, note)
 	}
 }
 
 // isNews reports whether the session has yet to hear a sentence, and counts it as heard.
-func (t *turn) isNews(sentence string) bool {
+func (t *handling) isNews(sentence string) bool {
 	if slices.Contains(t.Said, sentence) {
 		return false
 	}

@@ -70,7 +70,7 @@ func (b baseline) holds(path string) bool {
 
 // review works out which findings of some units are the agent's.
 type review struct {
-	*turn
+	*handling
 	request api.InspectRequest
 	// modules are inspected whole, beside the request's paths.
 	modules []string
@@ -90,14 +90,14 @@ type review struct {
 }
 
 // newReview prepares the review of the units that the baseline's files lie in.
-func (t *turn) newReview(base baseline) *review {
+func (t *handling) newReview(base baseline) *review {
 	var paths []string
 	for path := range base {
 		// Naming the file too gets it checked under the build tags that it needs.
 		paths = append(paths, unitOf(path), path)
 	}
 	slices.Sort(paths)
-	return &review{turn: t, base: base, request: api.InspectRequest{Paths: slices.Compact(paths)}}
+	return &review{handling: t, base: base, request: api.InspectRequest{Paths: slices.Compact(paths)}}
 }
 
 // findings inspects the code with a baseline's changes undone, or as it is for nil.

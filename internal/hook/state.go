@@ -13,7 +13,7 @@ func idOf(text []byte) textID {
 // state is what a session remembers between events.
 type state struct {
 	// Start is the project when the turn began, or nil if that went unseen.
-	Start *snapshot
+	Start *turnStart
 	// Files holds what the agent's edit tools have touched, by path.
 	Files map[string]*editedFile
 	// Ledger holds the findings as last seen in each unit that was checked.

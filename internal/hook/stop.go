@@ -8,8 +8,8 @@ import (
 )
 
 // begin starts a turn: whatever changed since the last one is somebody else's.
-func (t *turn) begin(ctx context.Context) {
-	t.Start = t.snapshot(ctx)
+func (t *handling) begin(ctx context.Context) {
+	t.Start = t.turnStart(ctx)
 	for path, file := range t.Files {
 		if file.Latest != idOf(readText(path)) {
 			delete(t.Files, path)
@@ -22,9 +22,9 @@ func (t *turn) begin(ctx context.Context) {
 
 // stop sweeps the turn's changes. It returns the text about what they left, and
 // whether the agent is to be held back for it.
-func (t *turn) stop(ctx context.Context) (text string, hold bool) {
+func (t *handling) stop(ctx context.Context) (text string, hold bool) {
 	base := t.changes(ctx)
-	// What is the agent's from before the snapshot is looked at again.
+	// What is the agent's from before the turnStart is looked at again.
 	for _, e := range t.Ledger {
 		if _, ok := base[e.Path]; !ok && e.Status != old && e.Status != closed {
 			base[e.Path] = earlier{text: readText(e.Path)}
@@ -56,7 +56,7 @@ func (t *turn) stop(ctx context.Context) (text string, hold bool) {
 }
 
 // newSweep prepares the review of changed units and of their importers.
-func (t *turn) newSweep(base baseline) *review {
+func (t *handling) newSweep(base baseline) *review {
 	r := t.newReview(base)
 	r.request.Importers = true
 	for path := range base {
@@ -85,7 +85,7 @@ func (r *review) close() (m message) {
 }
 
 // endTurn makes the swept code the baseline, unless the sweep has to be repeated.
-func (t *turn) endTurn(ctx context.Context, r *review) {
+func (t *handling) endTurn(ctx context.Context, r *review) {
 	if r.unfinished() {
 		t.noteOnce("hotlint: the check of this turn's changes is still running; its findings will come at the next stop.")
 	}

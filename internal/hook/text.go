@@ -70,7 +70,7 @@ func (p *page) list(heading string, findings []api.Finding, line func(api.Findin
 }
 
 // compose writes a message and the turn's warnings and notes as text.
-func (t *turn) compose(m message) string {
+func (t *handling) compose(m message) string {
 	dir := t.event.Dir
 	var p page
 	if warning := t.warningText(); warning != "" {

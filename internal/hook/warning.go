@@ -19,16 +19,18 @@ const maxWarnings = 4
 const lacks = "hotlint does not run "
 
 // warnOnce adds a warning unless the session has heard it.
-func (t *turn) warnOnce(warning string) {
+func (t *handling) warnOnce(warning string) {
 	if t.isNews(warning) {
 		t.warnings = append(t.warnings, warning)
 	}
 }
 
-func (t *turn) cannotCheck(reason string) { t.warnOnce("hotlint cannot check this code: " + reason) }
+func (t *handling) cannotCheck(reason string) {
+	t.warnOnce("hotlint cannot check this code: " + reason)
+}
 
 // warnOf warns of a skip that no edit of the code will cure.
-func (t *turn) warnOf(skip *api.Skip) {
+func (t *handling) warnOf(skip *api.Skip) {
 	linters := strings.Join(skip.Linters, ", ")
 	switch {
 	case skip.Kind == api.Unavailable:
@@ -42,12 +44,12 @@ func (t *turn) warnOf(skip *api.Skip) {
 
 // forgetTrouble makes the next failure news again. An unavailable linter is told
 // once a session, however often the config changes.
-func (t *turn) forgetTrouble() {
+func (t *handling) forgetTrouble() {
 	t.Said = slices.DeleteFunc(t.Said, func(said string) bool { return !strings.HasPrefix(said, lacks) })
 }
 
 // warningText returns the event's warnings, each on a line.
-func (t *turn) warningText() string {
+func (t *handling) warningText() string {
 	var p page
 	for i, warning := range t.warnings {
 		if i == maxWarnings {

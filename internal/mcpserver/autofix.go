@@ -36,22 +36,22 @@ func (s *Server) autofix(ctx context.Context, c *call, args *autofixArgs) (*mcp.
 	if len(args.Paths) == 0 && !inline || slices.Contains(args.Paths, "") {
 		return nil, errors.New(`autofix needs paths or source_code: pass paths ["."] to fix the whole project`)
 	}
-	sc, err := s.scope(ctx, c)
+	within, err := s.roots(ctx, c)
 	if err != nil {
 		return nil, err
 	}
-	req, err := sc.request(&args.target)
+	req, err := within.request(&args.target)
 	if err != nil {
 		return nil, err
 	}
 	// Fixing has no partial answer, so the slow first analysis comes apart from it.
-	if first, err := s.analyse(ctx, c, sc, req); err != nil {
+	if first, err := s.inspectWithin(ctx, c, within, req); err != nil {
 		return nil, err
 	} else if first.Skips(api.Pending) {
 		return nil, errors.New("the analysis is still running, and nothing was changed: repeat the call to wait for it")
 	}
 	f := &fixing{
-		call: c, service: sc.service, dir: sc.dir,
+		call: c, service: within.service, dir: within.dir,
 		request: fix.Request{Inspect: *req, Unsafe: args.Unsafe},
 		assist:  args.Assist && c.can.Sampling != nil,
 	}
@@ -69,7 +69,7 @@ func (s *Server) autofix(ctx context.Context, c *call, args *autofixArgs) (*mcp.
 	if outcome.MoreUnsafe > 0 && !args.Unsafe {
 		f.notices = append(f.notices, fmt.Sprintf("unsafe would try to fix %d more", outcome.MoreUnsafe))
 	}
-	p := newFixPage(outcome, sc.dir, written, f.notices)
+	p := newFixPage(outcome, within.dir, written, f.notices)
 	if inline {
 		p.whole.SourceCode = new(report.FixedText(outcome, req.Paths[0], []byte(args.SourceCode)))
 	}

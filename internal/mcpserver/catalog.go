@@ -12,18 +12,18 @@ import (
 	"github.com/hotlint/hotlint/internal/report"
 )
 
-// locate returns a call's scope, and the one path that it names.
-func (s *Server) locate(ctx context.Context, c *call, path string) (*scope, string, error) {
-	sc, err := s.scope(ctx, c)
+// locate returns a call's roots, and the one path that it names.
+func (s *Server) locate(ctx context.Context, c *call, path string) (*roots, string, error) {
+	within, err := s.roots(ctx, c)
 	if err != nil {
 		return nil, "", err
 	}
-	resolved, err := sc.resolve(path)
-	return sc, resolved, err
+	resolved, err := within.resolve(path)
+	return within, resolved, err
 }
 
-func (sc *scope) catalog(ctx context.Context, path string) (*api.Catalog, error) {
-	return sc.service.Linters(ctx, &api.CatalogRequest{Options: sc.options, Path: path})
+func (within *roots) catalog(ctx context.Context, path string) (*api.Catalog, error) {
+	return within.service.Linters(ctx, &api.CatalogRequest{Options: within.options, Path: path})
 }
 
 type listLintersArgs struct {
@@ -33,15 +33,15 @@ type listLintersArgs struct {
 }
 
 func (s *Server) listLinters(ctx context.Context, c *call, args *listLintersArgs) (*mcp.CallToolResult, error) {
-	sc, path, err := s.locate(ctx, c, args.Path)
+	within, path, err := s.locate(ctx, c, args.Path)
 	if err != nil {
 		return nil, err
 	}
-	catalog, err := sc.catalog(ctx, path)
+	catalog, err := within.catalog(ctx, path)
 	if err != nil {
 		return nil, err
 	}
-	list, err := report.NewLinters(catalog, sc.dir, args.Filter, args.State)
+	list, err := report.NewLinters(catalog, within.dir, args.Filter, args.State)
 	if err != nil {
 		return nil, err
 	}
@@ -122,11 +122,11 @@ func (s *Server) explain(ctx context.Context, c *call, args *explainArgs) (*mcp.
 }
 
 func (s *Server) explanation(ctx context.Context, c *call, args *explainArgs) (*report.Explanation, error) {
-	sc, path, err := s.locate(ctx, c, args.Path)
+	within, path, err := s.locate(ctx, c, args.Path)
 	if err != nil {
 		return nil, err
 	}
-	explanation, err := sc.service.Explain(ctx, &api.ExplainRequest{Options: sc.options, Path: path, Code: args.Code})
+	explanation, err := within.service.Explain(ctx, &api.ExplainRequest{Options: within.options, Path: path, Code: args.Code})
 	if err != nil {
 		return nil, err
 	}

@@ -16,7 +16,7 @@ const maxCompletions = 100
 // complete goes by the argument's name, which means the same in every prompt
 // and resource.
 func (s *Server) complete(ctx context.Context, req *mcp.CompleteRequest) (*mcp.CompleteResult, error) {
-	sc, err := s.scope(ctx, newCall(req).withoutQuestions())
+	within, err := s.roots(ctx, newCall(req).withoutQuestions())
 	if err != nil {
 		return nil, err
 	}
@@ -24,9 +24,9 @@ func (s *Server) complete(ctx context.Context, req *mcp.CompleteRequest) (*mcp.C
 	var values []string
 	switch argument.Name {
 	case "path":
-		values = sc.entries(argument.Value)
+		values = within.entries(argument.Value)
 	case "code", "linter":
-		catalog, err := sc.catalog(ctx, sc.project()[0])
+		catalog, err := within.catalog(ctx, within.project()[0])
 		if err != nil {
 			return nil, err
 		}
@@ -50,9 +50,9 @@ func (s *Server) complete(ctx context.Context, req *mcp.CompleteRequest) (*mcp.C
 
 // entries lists the Go files and directories beside a partly typed path. Outside
 // the roots, or in a directory that cannot be read, there are none.
-func (sc *scope) entries(typed string) []string {
+func (within *roots) entries(typed string) []string {
 	dir, _ := path.Split(typed)
-	resolved, err := sc.resolve(dir)
+	resolved, err := within.resolve(dir)
 	if err != nil {
 		return nil
 	}

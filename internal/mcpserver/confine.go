@@ -8,12 +8,12 @@ import (
 	"github.com/hotlint/hotlint/internal/env"
 )
 
-// confined is the runtime as a scope sees it. A named directory may hold a link
+// confined is the runtime as one call sees it. A named directory may hold a link
 // to a Go file outside the roots, which is part of its package all the same:
 // nothing is fixed there, and only compile errors are told.
 type confined struct {
 	api.Service
-	scope *scope
+	roots *roots
 }
 
 func (c confined) Inspect(ctx context.Context, req *api.InspectRequest, progress func(api.Progress)) (*api.Result, error) {
@@ -24,7 +24,7 @@ func (c confined) Inspect(ctx context.Context, req *api.InspectRequest, progress
 	inside := map[string]bool{}
 	isOutside := func(path string) bool {
 		if _, known := inside[path]; !known {
-			inside[path] = c.scope.contains(env.Resolve(c.scope.dir, path))
+			inside[path] = c.roots.contains(env.Resolve(c.roots.dir, path))
 		}
 		return !inside[path]
 	}

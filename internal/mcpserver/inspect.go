@@ -22,34 +22,34 @@ func (s *Server) inspect(ctx context.Context, c *call, args *inspectArgs) (*mcp.
 	if args.Cursor != "" {
 		return s.nextPage(args.Cursor, args.Limit)
 	}
-	sc, err := s.scope(ctx, c)
+	within, err := s.roots(ctx, c)
 	if err != nil {
 		return nil, err
 	}
-	req, err := sc.request(&args.target)
+	req, err := within.request(&args.target)
 	if err != nil {
 		return nil, err
 	}
 	req.Query.NewFromRev = args.NewFromRev
-	result, err := s.analyse(ctx, c, sc, req)
+	result, err := s.inspectWithin(ctx, c, within, req)
 	if err != nil {
 		return nil, err
 	}
 	if slices.Contains(args.Enable, "all") {
-		if result, err = sc.survey(ctx, result); err != nil {
+		if result, err = within.survey(ctx, result); err != nil {
 			return nil, err
 		}
 	}
-	p := newPage(result, sc.dir)
+	p := newPage(result, within.dir)
 	p.unsaved = args.SourceCode != ""
 	return s.deliver(p, p.fill(args.Limit)), nil
 }
 
-// analyse inspects for as long as the client can be expected to wait.
-func (s *Server) analyse(ctx context.Context, c *call, sc *scope, req *api.InspectRequest) (*api.Result, error) {
+// inspectWithin inspects for as long as the client can be expected to wait.
+func (s *Server) inspectWithin(ctx context.Context, c *call, within *roots, req *api.InspectRequest) (*api.Result, error) {
 	bounded := *req
 	bounded.Query.Budget = s.config.Wait
-	result, err := sc.service.Inspect(ctx, &bounded, c.progress)
+	result, err := within.service.Inspect(ctx, &bounded, c.progress)
 	if err != nil {
 		return nil, err
 	}
@@ -63,11 +63,11 @@ func (s *Server) analyse(ctx context.Context, c *call, sc *scope, req *api.Inspe
 
 // survey rearranges the result of all linters so that its first page samples
 // them, instead of being filled by the noisiest.
-func (sc *scope) survey(ctx context.Context, result *api.Result) (*api.Result, error) {
+func (within *roots) survey(ctx context.Context, result *api.Result) (*api.Result, error) {
 	if len(result.Files) == 0 {
 		return result, nil
 	}
-	catalog, err := sc.catalog(ctx, result.Files[0])
+	catalog, err := within.catalog(ctx, result.Files[0])
 	if err != nil {
 		return nil, err
 	}

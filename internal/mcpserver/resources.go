@@ -85,11 +85,11 @@ func (s *Server) readRule(ctx context.Context, c *call, code string) (string, er
 }
 
 func (s *Server) readConfig(ctx context.Context, c *call, name string) (string, error) {
-	sc, path, err := s.locate(ctx, c, name)
+	within, path, err := s.locate(ctx, c, name)
 	if err != nil {
 		return "", err
 	}
-	catalog, err := sc.catalog(ctx, path)
+	catalog, err := within.catalog(ctx, path)
 	if err != nil {
 		return "", err
 	}
@@ -97,18 +97,18 @@ func (s *Server) readConfig(ctx context.Context, c *call, name string) (string, 
 }
 
 func (s *Server) readDiagnostics(ctx context.Context, c *call, name string) (string, error) {
-	sc, path, err := s.locate(ctx, c, name)
+	within, path, err := s.locate(ctx, c, name)
 	if err != nil {
 		return "", err
 	}
 	if !exists(path) {
 		return "", &api.UsageError{Message: fmt.Sprintf("%s does not exist", name)}
 	}
-	result, err := s.analyse(ctx, c, sc, sc.tree(path))
+	result, err := s.inspectWithin(ctx, c, within, within.tree(path))
 	if err != nil {
 		return "", err
 	}
-	p := newPage(result, sc.dir)
+	p := newPage(result, within.dir)
 	filled := p.fill(nil)
 	s.cursors.keep(*p)
 	return string(filled.structured), nil

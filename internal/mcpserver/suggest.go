@@ -20,10 +20,10 @@ type suggestConfigArgs struct {
 
 // awaitSuggestion waits for as long as the client can be expected to. The work
 // goes on after that, and the next call for the same path joins it.
-func (s *Server) awaitSuggestion(ctx context.Context, sc *scope, path string) (*suggest.Suggestion, error) {
-	done := s.suggestions.DoChan(fmt.Sprintf("%q %q", sc.options.Roots, path), func() (_ any, err error) {
+func (s *Server) awaitSuggestion(ctx context.Context, within *roots, path string) (*suggest.Suggestion, error) {
+	done := s.suggestions.DoChan(fmt.Sprintf("%q %q", within.options.Roots, path), func() (_ any, err error) {
 		defer s.contain("suggest_config", &err)
-		return suggest.Config(context.WithoutCancel(ctx), sc.service, sc.options, path)
+		return suggest.Config(context.WithoutCancel(ctx), within.service, within.options, path)
 	})
 	var overdue <-chan time.Time
 	if s.config.Wait > 0 {
@@ -41,15 +41,15 @@ func (s *Server) awaitSuggestion(ctx context.Context, sc *scope, path string) (*
 }
 
 func (s *Server) suggestConfig(ctx context.Context, c *call, args *suggestConfigArgs) (*mcp.CallToolResult, error) {
-	sc, path, err := s.locate(ctx, c, args.Path)
+	within, path, err := s.locate(ctx, c, args.Path)
 	if err != nil {
 		return nil, err
 	}
-	suggestion, err := s.awaitSuggestion(ctx, sc, path)
+	suggestion, err := s.awaitSuggestion(ctx, within, path)
 	if err != nil {
 		return nil, err
 	}
-	remarks := report.New(&api.Result{Skipped: suggestion.Skipped, Notices: suggestion.Notices}, sc.dir).Remarks()
+	remarks := report.New(&api.Result{Skipped: suggestion.Skipped, Notices: suggestion.Notices}, within.dir).Remarks()
 	shown := window{total: len(remarks)}
 	render := func() answer {
 		notices := append([]string{"nothing was written"}, visible(remarks, shown)...)
@@ -62,7 +62,7 @@ func (s *Server) suggestConfig(ctx context.Context, c *call, args *suggestConfig
 			Config  string   `json:"config"`
 			Base    string   `json:"base,omitempty"`
 			Notices []string `json:"notices"`
-		}{suggestion.Text, report.Path(sc.dir, suggestion.Base), notices})
+		}{suggestion.Text, report.Path(within.dir, suggestion.Base), notices})
 	}
 	return fit(roomBeside(render()), []*window{&shown}, render).result(), nil
 }

@@ -26,11 +26,11 @@ type target struct {
 }
 
 // request turns a target into a request. Inline source is its one path's overlay.
-func (sc *scope) request(t *target) (*api.InspectRequest, error) {
-	req := &api.InspectRequest{Options: sc.options, Recursive: t.Recursive == nil || *t.Recursive}
+func (within *roots) request(t *target) (*api.InspectRequest, error) {
+	req := &api.InspectRequest{Options: within.options, Recursive: t.Recursive == nil || *t.Recursive}
 	req.Query.Selection = api.Selection{Enable: t.Enable, Disable: t.Disable, EnableOnly: t.EnableOnly}
 	for _, path := range t.Paths {
-		resolved, err := sc.resolve(path)
+		resolved, err := within.resolve(path)
 		if err != nil {
 			return nil, err
 		}
@@ -38,12 +38,12 @@ func (sc *scope) request(t *target) (*api.InspectRequest, error) {
 	}
 	if t.SourceCode == "" {
 		if len(req.Paths) == 0 {
-			req.Paths = sc.project()
+			req.Paths = within.project()
 		}
 		return req, nil
 	}
 	if len(req.Paths) == 0 {
-		req.Paths = []string{sc.standalonePath(t.SourceCode)}
+		req.Paths = []string{within.standalonePath(t.SourceCode)}
 	}
 	if info, err := os.Stat(req.Paths[0]); len(req.Paths) > 1 || err == nil && info.IsDir() {
 		return nil, errors.New("with source_code, paths must be the one file that holds the text, such as pkg/new.go, or be left out")
@@ -53,14 +53,14 @@ func (sc *scope) request(t *target) (*api.InspectRequest, error) {
 }
 
 // tree returns the request for a resolved path and everything below it.
-func (sc *scope) tree(path string) *api.InspectRequest {
-	return &api.InspectRequest{Options: sc.options, Paths: []string{path}, Recursive: true}
+func (within *roots) tree(path string) *api.InspectRequest {
+	return &api.InspectRequest{Options: within.options, Paths: []string{path}, Recursive: true}
 }
 
 // standalonePath places source that has no path: alone in a directory that does
 // not exist, inside the project's module so that it can import its packages.
-func (sc *scope) standalonePath(text string) string {
-	dir := filepath.Join(sc.mainModule(), "inline")
+func (within *roots) standalonePath(text string) string {
+	dir := filepath.Join(within.mainModule(), "inline")
 	for exists(dir) {
 		dir += "_source"
 	}
@@ -74,8 +74,8 @@ func (sc *scope) standalonePath(text string) string {
 
 // mainModule is the project's directory or, where that only holds a go.work,
 // the workspace's first module, which can import the others.
-func (sc *scope) mainModule() string {
-	dir := sc.project()[0]
+func (within *roots) mainModule() string {
+	dir := within.project()[0]
 	text, err := source.ReadFile(filepath.Join(dir, "go.work"))
 	if err != nil || exists(filepath.Join(dir, "go.mod")) {
 		return dir
@@ -85,7 +85,7 @@ func (sc *scope) mainModule() string {
 		return dir
 	}
 	for _, use := range work.Use {
-		if module := env.Resolve(dir, use.Path); sc.contains(module) {
+		if module := env.Resolve(dir, use.Path); within.contains(module) {
 			return module
 		}
 	}

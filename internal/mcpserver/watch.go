@@ -55,13 +55,13 @@ func (s *Server) subscribe(ctx context.Context, req *mcp.SubscribeRequest) error
 		return notFound(uri, err)
 	}
 	c := newCall(req).withoutQuestions()
-	sc, path, err := s.locate(ctx, c, name)
+	within, path, err := s.locate(ctx, c, name)
 	if err != nil {
 		return notFound(uri, err)
 	}
 	// A change that follows the answer to this request must not be missed. If the
 	// first look is cut short, its completion counts as one.
-	seen := sc.look(ctx, path, min(s.config.Wait, watchInterval))
+	seen := within.inspectForHash(ctx, path, min(s.config.Wait, watchInterval))
 
 	s.watches.mu.Lock()
 	defer s.watches.mu.Unlock()
@@ -77,7 +77,7 @@ func (s *Server) subscribe(ctx context.Context, req *mcp.SubscribeRequest) error
 	}
 	watching, stop := context.WithCancel(context.Background())
 	s.watches.active[key] = &watch{listens: 1, stop: stop}
-	go s.watch(watching, key, sc, path, seen)
+	go s.watch(watching, key, within, path, seen)
 	go s.watchCorrections(watching, uri, path)
 	return nil
 }
@@ -99,7 +99,7 @@ func (ws *watches) release(key subscription) {
 }
 
 // watch tells subscribers of each change, until it is released or its client is gone.
-func (s *Server) watch(ctx context.Context, key subscription, sc *scope, path string, seen source.Hash) {
+func (s *Server) watch(ctx context.Context, key subscription, within *roots, path string, seen source.Hash) {
 	for pause := watchInterval; ; {
 		select {
 		case <-ctx.Done():
@@ -111,7 +111,7 @@ func (s *Server) watch(ctx context.Context, key subscription, sc *scope, path st
 			continue
 		}
 		start := time.Now()
-		now := sc.look(ctx, path, 0)
+		now := within.inspectForHash(ctx, path, 0)
 		pause = max(watchInterval, watchRest*time.Since(start))
 		if now != seen && ctx.Err() == nil {
 			seen = now
@@ -134,14 +134,14 @@ func (s *Server) updated(ctx context.Context, uri string) {
 	_ = s.mcp.ResourceUpdated(ctx, &mcp.ResourceUpdatedNotificationParams{URI: uri}) // it has no errors
 }
 
-// look identifies what reading a path's diagnostics would give, an error included.
-func (sc *scope) look(ctx context.Context, path string, budget time.Duration) source.Hash {
-	req := sc.tree(path)
+// inspectForHash identifies what reading a path's diagnostics would give, an error included.
+func (within *roots) inspectForHash(ctx context.Context, path string, budget time.Duration) source.Hash {
+	req := within.tree(path)
 	req.Query.Poll = true
 	req.Query.Budget = budget
-	result, err := sc.service.Inspect(ctx, req, nil)
+	result, err := within.service.Inspect(ctx, req, nil)
 	if err != nil {
 		return source.Sum([]byte(err.Error()))
 	}
-	return source.Sum(encode(report.New(result, sc.dir)))
+	return source.Sum(encode(report.New(result, within.dir)))
 }

@@ -19,8 +19,8 @@ type nesting struct {
 }
 
 // noteDir records how the walk from a named directory came to one of a share's.
-func (p *plan) noteDir(s *share, named, dir string, within scope) {
-	outer := p.view.scopeOf(named)
+func (p *plan) noteDir(s *share, named, dir string, within owner) {
+	outer := p.view.ownerOf(named)
 	if s.nesting.files == nil {
 		s.nesting.files = map[string][]string{}
 	}

@@ -25,7 +25,7 @@ type plan struct {
 	storeDir string
 
 	shares  []*share
-	byScope map[scope]*share
+	byOwner map[owner]*share
 	// known is what can be said without a worker.
 	known api.Result
 	// parts lists, for each named path, the files or directories that stand for it.
@@ -50,7 +50,7 @@ type part struct {
 func newPlan(l *layout, req *api.InspectRequest, storeDir string) *plan {
 	p := &plan{
 		view: newView(l, &req.Options, &req.Query.Overlay), req: req, storeDir: storeDir,
-		byScope: map[scope]*share{}, parts: map[string][]part{},
+		byOwner: map[owner]*share{}, parts: map[string][]part{},
 	}
 	for _, path := range union(req.Paths) {
 		p.parts[path] = nil
@@ -89,7 +89,7 @@ func (p *plan) add(path string) {
 		p.skip(path, api.Failed, fmt.Sprintf("it is over the limit of %d MB for one file; split it", source.MaxSize>>20))
 	default:
 		dir := filepath.Dir(path)
-		s := p.shareOf(dir, p.view.scopeOf(dir))
+		s := p.shareOf(dir, p.view.ownerOf(dir))
 		s.job.Files = append(s.job.Files, path)
 		p.parts[path] = []part{{path, s}}
 	}
@@ -107,7 +107,7 @@ func (p *plan) isDraft(path string) bool {
 
 func (p *plan) addDir(path string) {
 	skips := len(p.known.Skipped)
-	to := &visitor{fail: p.unreadable, visit: func(dir string, within scope) {
+	to := &visitor{fail: p.unreadable, visit: func(dir string, within owner) {
 		s := p.shareOf(dir, within)
 		s.job.Dirs = append(s.job.Dirs, dir)
 		p.noteDir(s, path, dir, within)
@@ -115,7 +115,7 @@ func (p *plan) addDir(path string) {
 	}}
 	reason := "it holds no Go files of its own; name a package's directory, or let hotlint recurse"
 	if p.req.Recursive {
-		to.enters = func(scope) bool { return true }
+		to.enters = func(owner) bool { return true }
 		reason = "there are no Go files in or below it; name a directory that has some"
 	}
 	p.view.walk(path, to)
@@ -143,9 +143,9 @@ func (p *plan) addImporters() {
 	}
 	for root, dirs := range imported {
 		p.view.walk(root, &visitor{
-			enters: func(within scope) bool { return within.module == root },
+			enters: func(within owner) bool { return within.module == root },
 			fail:   p.unreadable,
-			visit: func(dir string, within scope) {
+			visit: func(dir string, within owner) {
 				s := p.shareOf(dir, within)
 				s.job.Candidates, s.job.Imported = append(s.job.Candidates, dir), dirs
 			},
@@ -153,21 +153,21 @@ func (p *plan) addImporters() {
 	}
 }
 
-func (p *plan) shareOf(dir string, within scope) *share {
-	key := scope{module: cmp.Or(within.module, dir), config: within.config}
+func (p *plan) shareOf(dir string, within owner) *share {
+	key := owner{module: cmp.Or(within.module, dir), config: within.config}
 	if p.req.Options.NoConfig || p.req.Options.Config != "" {
 		key.config = ""
 	}
-	if p.byScope[key] == nil {
+	if p.byOwner[key] == nil {
 		s := &share{root: key.module, job: api.Job{Query: p.req.Query}}
 		s.job.Query.Named = p.req.Paths
 		s.target, s.err = p.view.targetOf(dir, within, p.storeDir)
-		p.byScope[key], p.shares = s, append(p.shares, s)
+		p.byOwner[key], p.shares = s, append(p.shares, s)
 		if within.module == "" {
 			p.known.Notices = []string{noModuleNotice}
 		}
 	}
-	return p.byScope[key]
+	return p.byOwner[key]
 }
 
 func (p *plan) unreadable(path string, err error) {

@@ -144,7 +144,7 @@ func TestCallersShareAWorkerUnlessFindingsMayDiffer(t *testing.T) {
 	key := func(options api.Options) string {
 		options.Env = append([]string{"PATH=" + os.Getenv("PATH"), "GOENV=" + root + "/go.env"}, options.Env...)
 		v := newView(&layout{}, &options, &api.Overlay{})
-		target, err := v.targetOf(root, v.scopeOf(root), "")
+		target, err := v.targetOf(root, v.ownerOf(root), "")
 		testenv.Check(t, err)
 		return target.key()
 	}

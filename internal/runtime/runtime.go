@@ -78,7 +78,7 @@ func ask[Request, Result any](ctx context.Context, r *Runtime, options *api.Opti
 	}
 	v := newView(&r.layout, options, &api.Overlay{})
 	v.unsavedIn(dir) // it need not exist
-	t, err := v.targetOf(dir, v.scopeOf(dir), r.storeDir)
+	t, err := v.targetOf(dir, v.ownerOf(dir), r.storeDir)
 	if err != nil {
 		return nil, err
 	}

@@ -49,7 +49,7 @@ func affectsFindings(name string) bool {
 }
 
 // targetOf returns the worker for a directory, or why there can be none.
-func (v *view) targetOf(dir string, s scope, storeDir string) (*target, error) {
+func (v *view) targetOf(dir string, s owner, storeDir string) (*target, error) {
 	if err := release.Check("go.mod asks for", v.moduleOf(s).goVersion); err != nil {
 		return nil, err
 	}

@@ -20,17 +20,17 @@ type view struct {
 	options *api.Options
 	absent  map[string]bool
 	unsaved map[string]*listing // what the overlay adds to each directory
-	scopes  map[string]scope
+	owners  map[string]owner
 }
 
-// scope is what governs a directory. An empty field means that there is none.
-type scope struct {
+// owner is what governs a directory. An empty field means that there is none.
+type owner struct {
 	module string // its root
 	config string // the nearest file, whatever the options say
 }
 
 func newView(l *layout, options *api.Options, overlay *api.Overlay) *view {
-	v := &view{layout: l, options: options, absent: map[string]bool{}, unsaved: map[string]*listing{}, scopes: map[string]scope{}}
+	v := &view{layout: l, options: options, absent: map[string]bool{}, unsaved: map[string]*listing{}, owners: map[string]owner{}}
 	for _, path := range overlay.Absent {
 		v.absent[path] = true
 	}
@@ -81,21 +81,21 @@ func union(lists ...[]string) []string {
 	return slices.Compact(all)
 }
 
-// scopeOf probes dir and those above it, which may be too large or too private to list.
-func (v *view) scopeOf(dir string) scope {
-	s, ok := v.scopes[dir]
+// ownerOf probes dir and those above it, which may be too large or too private to list.
+func (v *view) ownerOf(dir string) owner {
+	s, ok := v.owners[dir]
 	if !ok {
 		if parent := filepath.Dir(dir); parent != dir {
-			s = v.scopeOf(parent)
+			s = v.ownerOf(parent)
 		}
 		s = s.enter(dir, func(name string) bool { return isFile(filepath.Join(dir, name)) })
-		v.scopes[dir] = s
+		v.owners[dir] = s
 	}
 	return s
 }
 
-// enter returns the scope of a directory directly below one of scope s.
-func (s scope) enter(dir string, has func(name string) bool) scope {
+// enter returns the owner of a directory directly below one that s owns.
+func (s owner) enter(dir string, has func(name string) bool) owner {
 	// The go command disregards a go.mod that was left in the temporary directory.
 	if has("go.mod") && dir != "/tmp" {
 		s.module = dir
@@ -114,9 +114,9 @@ func isFile(path string) bool {
 // visitor receives the directories of a walk.
 type visitor struct {
 	// enters says whether to go into a directory below the first.
-	enters func(scope) bool
+	enters func(owner) bool
 	// visit gets each directory that has Go files.
-	visit func(dir string, s scope)
+	visit func(dir string, s owner)
 	// fail gets each directory that cannot be listed.
 	fail func(dir string, err error)
 }
@@ -129,11 +129,11 @@ func (v *view) walk(dir string, to *visitor) {
 		to.fail(dir, err)
 		return
 	}
-	s := v.scopeOf(dir)
+	s := v.ownerOf(dir)
 	v.descend(dir, entries, s, v.moduleOf(s), to)
 }
 
-func (v *view) descend(dir string, entries *listing, s scope, mod *module, to *visitor) {
+func (v *view) descend(dir string, entries *listing, s owner, mod *module, to *visitor) {
 	if len(entries.goFiles) > 0 {
 		to.visit(dir, s)
 	}
@@ -162,15 +162,15 @@ func (v *view) descend(dir string, entries *listing, s scope, mod *module, to *v
 	}
 }
 
-func (v *view) moduleOf(s scope) *module {
+func (v *view) moduleOf(s owner) *module {
 	if s.module == "" {
 		return &module{}
 	}
 	return v.layout.module(s.module)
 }
 
-// configOf returns the config file that applies in a scope, or "" for the defaults.
-func (v *view) configOf(s scope) string {
+// configOf returns the config file that applies under an owner, or "" for the defaults.
+func (v *view) configOf(s owner) string {
 	switch {
 	case v.options.NoConfig:
 		return ""
@@ -181,7 +181,7 @@ func (v *view) configOf(s scope) string {
 	if !filepath.IsAbs(home) {
 		return ""
 	}
-	config := scope{}.enter(home, func(name string) bool { return isFile(filepath.Join(home, name)) }).config
+	config := owner{}.enter(home, func(name string) bool { return isFile(filepath.Join(home, name)) }).config
 	if config == "" {
 		return ""
 	}

@@ -15,7 +15,7 @@ import (
 
 type actionKey struct {
 	analyzer *analysis.Analyzer
-	view     *view
+	view     *shown
 }
 
 // action is one analyzer's run on one view of a unit.
@@ -33,7 +33,7 @@ type action struct {
 
 // do runs an analyzer, after those that it requires, unless that is done. A
 // helper sees what its user does.
-func (u *unit) do(analyzer *analysis.Analyzer, inherited *view) *action {
+func (u *unit) do(analyzer *analysis.Analyzer, inherited *shown) *action {
 	traits := u.Traits(analyzer)
 	v := inherited
 	if traits.Scope != Helper {
@@ -42,7 +42,7 @@ func (u *unit) do(analyzer *analysis.Analyzer, inherited *view) *action {
 	return u.doIn(v, analyzer, traits)
 }
 
-func (u *unit) doIn(v *view, analyzer *analysis.Analyzer, traits Traits) *action {
+func (u *unit) doIn(v *shown, analyzer *analysis.Analyzer, traits Traits) *action {
 	key := actionKey{analyzer, v}
 	u.mu.Lock()
 	act := u.actions[key]
@@ -58,7 +58,7 @@ func (u *unit) doIn(v *view, analyzer *analysis.Analyzer, traits Traits) *action
 	return act
 }
 
-func (u *unit) perform(act *action, v *view, analyzer *analysis.Analyzer, traits Traits) error {
+func (u *unit) perform(act *action, v *shown, analyzer *analysis.Analyzer, traits Traits) error {
 	if traits.Applies != nil && !traits.Applies(u.node.pkg) {
 		return nil
 	}

@@ -56,7 +56,7 @@ type analysisState struct {
 // known but for some linters, it adds those.
 func (r *run) analyse(n *node, base, known *result) (_ *result, err error) {
 	defer recovered(&err)
-	res := &result{key: n.key, proof: proof{n.key, n.exact}, surface: newSurface(n), files: hashes(n.pkg), reports: map[string]*Report{}}
+	res := &result{key: n.key, proof: proof{n.key, n.exact}, surface: newSurface(n), files: hashes(n.pkg), reports: map[string]*LinterResult{}}
 	if n.pkg.Path == "unsafe" {
 		res.summary = &summary{encoded: func() (*encodedSummary, error) { return new(encodedSummary), nil }}
 		return res, nil
@@ -145,7 +145,7 @@ func (a *analysisState) prepare(res *result) (err error) {
 			return err
 		}
 	}
-	if a.indivisible = pkg.Fixed != "" || pkg.Cgo || slices.ContainsFunc(a.syntax, a.speaksForAnother); a.indivisible {
+	if a.indivisible = pkg.Immutable != "" || pkg.Cgo || slices.ContainsFunc(a.syntax, a.speaksForAnother); a.indivisible {
 		res.files = nil
 	}
 	files := make([]*token.File, len(a.syntax))
@@ -216,6 +216,6 @@ func (a *analysisState) addErrors(res *result) {
 	res.health = max(res.health, a.importsHealth)
 }
 
-func (v *view) reports(issue api.Issue) bool {
+func (v *shown) reports(issue api.Issue) bool {
 	return slices.ContainsFunc(v.reported, func(s *workspace.Syntax) bool { return s.File.Path == issue.Path })
 }

@@ -33,7 +33,7 @@ func (a *analysisState) addSummary(res, known *result) {
 	if res.health != unsound {
 		res.summary = a.summarise(pkg.Dir, a.fset, a.partial.pkg, facts.all)
 		res.summary.unstored.Store(res.proof != proof{})
-		if pkg.Fixed == "" {
+		if pkg.Immutable == "" {
 			a.hashAPI(key, res.surface, &facts)
 			if a.partial.borrowsFields() {
 				res.exact = a.node.exact
@@ -94,7 +94,7 @@ func (e *exportedFacts) add(u *unit, analyzer *analysis.Analyzer, table factTabl
 		}
 		e.all = append(e.all, f)
 		switch {
-		case u.node.pkg.Fixed != "" || traits.DeclaredFacts:
+		case u.node.pkg.Immutable != "" || traits.DeclaredFacts:
 			continue
 		case fn != nil:
 			texts = append(texts, objectKey(fn)+" "+functionFact{parameter, value}.String())

@@ -41,7 +41,7 @@ func (d *Difference) Error() string {
 // agreed with it. The error may be a *Difference.
 func (r *run) verified(n *node, res *result) (*result, error) {
 	doubted := slices.DeleteFunc(slices.Clone(n.linters), func(linter task) bool { return res.report(linter).proof.exact == n.exact })
-	if n.pkg.Fixed != "" || res.proof.exact == n.exact && len(doubted) == 0 {
+	if n.pkg.Immutable != "" || res.proof.exact == n.exact && len(doubted) == 0 {
 		return res, nil
 	}
 	// The rest must not pass for confirmed along with these.

@@ -46,13 +46,13 @@ type Pass struct {
 	Amend func(*api.Issue)
 
 	unit        *unit
-	view        *view
+	view        *shown
 	mu          sync.Mutex // guards the rest
 	diagnostics []analysis.Diagnostic
 	emitted     []api.Issue
 }
 
-func (u *unit) newPass(analyzer *analysis.Analyzer, v *view) *Pass {
+func (u *unit) newPass(analyzer *analysis.Analyzer, v *shown) *Pass {
 	pkg := u.node.pkg
 	p := &Pass{Package: pkg, Syntax: u.syntax, Edited: v.reported, Redeclared: u.redeclared, Again: u.base != nil, unit: u, view: v}
 	p.Pass = &analysis.Pass{

@@ -20,13 +20,13 @@ import (
 // only what was computed on a whole package without errors is stored.
 
 // storable leaves out editable cgo code, whose headers may lie anywhere and are in no key.
-func storable(pkg *workspace.Package) bool { return !pkg.Cgo || pkg.Fixed != "" }
+func storable(pkg *workspace.Package) bool { return !pkg.Cgo || pkg.Immutable != "" }
 
 func (d *Driver) save(pkg *workspace.Package, res *result) {
 	if d.Store == nil || !storable(pkg) || res.proof.key != res.key || res.health != sound || len(res.errors)+len(res.factFailures) > 0 {
 		return
 	}
-	if pkg.Fixed == "" && res.files == nil { // once loaded, it would be reused file by file
+	if pkg.Immutable == "" && res.files == nil { // once loaded, it would be reused file by file
 		return
 	}
 	if res.summary.unstored.Swap(false) {
@@ -119,9 +119,9 @@ func (d *Driver) loadReports(n *node, res *result) *result {
 		return res
 	}
 	fuller := *res
-	fuller.reports = map[string]*Report{}
+	fuller.reports = map[string]*LinterResult{}
 	for _, report := range stored {
-		fuller.reports[report.Linter] = &Report{task: task{inputs: report.Inputs}, proof: proof{key: res.key}, Issues: moved(report.Issues, rootMark, d.Workspace.Go.Dir)}
+		fuller.reports[report.Linter] = &LinterResult{task: task{inputs: report.Inputs}, proof: proof{key: res.key}, Issues: moved(report.Issues, rootMark, d.Workspace.Go.Dir)}
 	}
 	maps.Copy(fuller.reports, res.reports)
 	return &fuller

@@ -9,8 +9,8 @@ import (
 	"github.com/hotlint/hotlint/internal/api"
 )
 
-// share is one analyzer's part of a report.
-type share struct {
+// part is one analyzer's part of a report.
+type part struct {
 	linter   task
 	analyzer *analysis.Analyzer
 	issues   []api.Issue
@@ -26,16 +26,16 @@ func (a *analysisState) addReports(res *result, linters []task) {
 			unparsed = append(unparsed, s.File.Path)
 		}
 	}
-	var shares []*share
+	var shares []*part
 	for _, linter := range linters {
-		report := &Report{task: linter, proof: res.proof, Blocked: linter.NeedsTypes && res.health != sound}
+		report := &LinterResult{task: linter, proof: res.proof, Blocked: linter.NeedsTypes && res.health != sound}
 		res.reports[linter.Name] = report
 		if linter.refusal != nil {
 			report.Failure = linter.refusal.Error()
 		} else if !report.Blocked {
 			report.Unparsed = unparsed
 			for _, analyzer := range linter.Analyzers {
-				shares = append(shares, &share{linter: linter, analyzer: analyzer})
+				shares = append(shares, &part{linter: linter, analyzer: analyzer})
 			}
 		}
 	}
@@ -87,7 +87,7 @@ func (a *analysisState) isSlow(analyzer *analysis.Analyzer) bool {
 
 // fill finds an analyzer's issues: anew in the files that it is shown, and from
 // the base in the others.
-func (a *analysisState) fill(s *share) {
+func (a *analysisState) fill(s *part) {
 	defer recovered(&s.err)
 	traits := a.Traits(s.analyzer)
 	u := a.unitFor(s.analyzer)
@@ -116,7 +116,7 @@ func (a *analysisState) fill(s *share) {
 }
 
 // labelled returns an action's issues as its linter's, each diagnostic once.
-func labelled(act *action, s *share) []api.Issue {
+func labelled(act *action, s *part) []api.Issue {
 	type identity struct {
 		path, text   string
 		line, column int

@@ -34,8 +34,8 @@ type result struct {
 	summary *summary // nil if unsound
 	// factFailures says why an analyzer has no facts here.
 	factFailures map[*analysis.Analyzer]error
-	factSums     map[string]source.Hash // by analyzer, to name the one whose facts differ
-	reports      map[string]*Report     // by linter
+	factSums     map[string]source.Hash   // by analyzer, to name the one whose facts differ
+	reports      map[string]*LinterResult // by linter
 
 	// fleeting says that cgo failed, which a header or a library outside the key can cure.
 	fleeting bool
@@ -58,7 +58,7 @@ func (res *result) has(linters []task) bool {
 	return res != nil && !slices.ContainsFunc(linters, func(linter task) bool { return res.report(linter) == nil })
 }
 
-func (res *result) report(linter task) *Report {
+func (res *result) report(linter task) *LinterResult {
 	if report := res.reports[linter.Name]; report != nil && report.task.inputs == linter.inputs {
 		return report
 	}

@@ -153,7 +153,7 @@ func (a *analysisState) findLinked(linters []task, edited []bool, records []*rec
 		visit(analyzer)
 	}
 	for _, linter := range linters {
-		var last *Report
+		var last *LinterResult
 		if a.base != nil {
 			last = a.base.report(linter)
 		}

@@ -28,16 +28,16 @@ type Outcome struct {
 	// Broken says that the package itself does not compile, unused imports and
 	// the like aside.
 	Broken bool
-	// Unchecked says that a dependency is too broken to type-check the package against.
-	Unchecked bool
+	// DepsBroken says that a dependency is too broken to type-check the package against.
+	DepsBroken bool
 	// Blockers are the outcomes of the dependencies that are Broken.
 	Blockers []*Outcome
 	// Reports holds one for each linter of the run, by name.
-	Reports map[string]*Report
+	Reports map[string]*LinterResult
 }
 
-// Report is one linter's work on one package.
-type Report struct {
+// LinterResult is one linter's work on one package.
+type LinterResult struct {
 	Issues []api.Issue
 	// Failure says why the linter did not run to its end.
 	Failure string
@@ -187,7 +187,7 @@ func (r *run) add(pkg *workspace.Package) *node {
 	if n := r.nodes[pkg]; n != nil {
 		return n
 	}
-	if pkg.Settled {
+	if pkg.ImmutableDeps {
 		if n, ok := r.settled.Load(pkg); ok {
 			return n.(*node)
 		}
@@ -215,7 +215,7 @@ func (r *run) finish(n *node) {
 		}
 	}
 	n.result, n.err = r.resolve(n)
-	if n.err == nil && n.pkg.Settled && n.result.health == sound && len(n.result.factFailures) == 0 {
+	if n.err == nil && n.pkg.ImmutableDeps && n.result.health == sound && len(n.result.factFailures) == 0 {
 		r.settled.LoadOrStore(n.pkg, n)
 	}
 	r.announce(func(count *api.Progress) { count.Done++ })
@@ -299,7 +299,7 @@ func (r *run) obtain(n *node) (*result, error) {
 func (r *run) setKeys(n *node) {
 	pkg := n.pkg
 	k, exact := new(store.Key).AddHash(r.FactSalt), new(store.Key)
-	k.Add(pkg.Path, pkg.Name, pkg.Fixed, r.goVersion(pkg))
+	k.Add(pkg.Path, pkg.Name, pkg.Immutable, r.goVersion(pkg))
 	if pkg.Module != nil {
 		k.Add(pkg.Module.Path)
 	}
@@ -345,11 +345,11 @@ func (n *node) outcome() *Outcome {
 		return &Outcome{Package: n.pkg, Err: n.err}
 	}
 	outcome := n.compileOutcome()
-	outcome.Reports = make(map[string]*Report, len(n.linters))
+	outcome.Reports = make(map[string]*LinterResult, len(n.linters))
 	for _, linter := range n.linters {
 		outcome.Reports[linter.Name] = n.result.reports[linter.Name]
 	}
-	outcome.Unchecked = slices.ContainsFunc(n.imports, func(dep *node) bool { return dep.result.health == unsound })
+	outcome.DepsBroken = slices.ContainsFunc(n.imports, func(dep *node) bool { return dep.result.health == unsound })
 	ailing := map[*node]bool{}
 	var visit func(*node)
 	visit = func(importer *node) {

@@ -162,7 +162,7 @@ func (r *run) spared(n *node, base *result) *result {
 	now.setAPI(sound)
 	same := *base
 	same.key, same.surface = n.key, now
-	same.reports = map[string]*Report{} // the records may not know the other linters' links
+	same.reports = map[string]*LinterResult{} // the records may not know the other linters' links
 	for _, linter := range n.linters {
 		same.reports[linter.Name] = base.reports[linter.Name]
 	}

@@ -49,8 +49,8 @@ func (w *world) fileSet(own []*token.File) *token.FileSet {
 	return fset
 }
 
-// view is the files that an analyzer is shown.
-type view struct {
+// shown is the files that an analyzer is shown.
+type shown struct {
 	files []*ast.File
 	// reported are the files whose issues count.
 	reported []*workspace.Syntax
@@ -62,7 +62,7 @@ type unit struct {
 	*analysisState
 	edited []bool // by file
 	whole  bool
-	views  map[Scope]*view
+	views  map[Scope]*shown
 
 	// These are nil if syntax errors or broken imports left nothing to check.
 	pkg  *types.Package
@@ -98,13 +98,13 @@ func (a *analysisState) newUnit(edited []bool) *unit {
 }
 
 func (u *unit) makeViews() {
-	files, declarations, bodies, text, all := new(view), new(view), new(view), new(view), new(view)
+	files, declarations, bodies, text, all := new(shown), new(shown), new(shown), new(shown), new(shown)
 	for i, s := range u.syntax {
 		switch {
 		case len(s.Errors) > 0:
 			continue
 		case u.edited[i]:
-			for _, v := range []*view{files, declarations, bodies} {
+			for _, v := range []*shown{files, declarations, bodies} {
 				v.files, v.reported = append(v.files, s.AST), append(v.reported, s)
 			}
 		default:
@@ -127,7 +127,7 @@ func (u *unit) makeViews() {
 	if len(text.files) == len(files.files) {
 		text = files
 	}
-	u.views = map[Scope]*view{Package: files, Syntax: all, Carried: declarations, Declarations: declarations, Bodies: bodies, File: files, Text: text}
+	u.views = map[Scope]*shown{Package: files, Syntax: all, Carried: declarations, Declarations: declarations, Bodies: bodies, File: files, Text: text}
 }
 
 // check finds the compile errors.
@@ -153,7 +153,7 @@ func (u *unit) check() {
 		Error:            u.typeError,
 		GoVersion:        u.goVersion(pkg),
 		Sizes:            u.Workspace.Sizes,
-		IgnoreFuncBodies: pkg.Fixed != "" && len(u.FactAnalyzers) == 0,
+		IgnoreFuncBodies: pkg.Immutable != "" && len(u.FactAnalyzers) == 0,
 	}
 	_ = types.NewChecker(config, u.fset, u.pkg, u.info).Files(files) // each goes to Error
 	for i, file := range files {
@@ -161,7 +161,7 @@ func (u *unit) check() {
 			u.info.Scopes[shown], u.info.FileVersions[shown] = u.info.Scopes[file], u.info.FileVersions[file]
 		}
 	}
-	if pkg.Fixed == "" {
+	if pkg.Immutable == "" {
 		u.checkWithoutTests()
 		linknamed := u.checkLinknames()
 		for _, s := range u.views[File].reported {

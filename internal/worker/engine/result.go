@@ -165,7 +165,7 @@ func (a *assembly) addOutcome(ctx context.Context, outcome *driver.Outcome) erro
 			issues[issue.Path] = append(issues[issue.Path], issue)
 		}
 	}
-	if len(blocked) > 0 || outcome.Unchecked && !outcome.Broken {
+	if len(blocked) > 0 || outcome.DepsBroken && !outcome.Broken {
 		a.skip(pkg.Dir, api.Blocked, whyBlocked(outcome), blocked...)
 	}
 	formats := slices.ContainsFunc(finished, golangci.IsFormatter)

@@ -14,18 +14,18 @@ import (
 // token or operand at that place. The range always includes at.
 func (l *Layout) Cover(at, end api.Position) api.Range { return l.cover(at, end, oneOperand) }
 
-// reach says how much of the code at a point a report is about.
-type reach int
+// extent says how much of the code at a point a report is about.
+type extent int
 
 const (
-	wholeExpression reach = iota // the largest expression or simple statement that starts there
-	oneOperand                   // the name or literal there
-	oneWord                      // the word there, even inside a comment, a string or a name
+	wholeExpression extent = iota // the largest expression or simple statement that starts there
+	oneOperand                    // the name or literal there
+	oneWord                       // the word there, even inside a comment, a string or a name
 	wholeLine
 )
 
 // reaches lists the linters whose points are not about a whole expression.
-var reaches = map[string]reach{
+var reaches = map[string]extent{
 	"asciicheck": oneOperand, "goconst": oneOperand, "gosmopolitan": oneOperand, "ineffassign": oneOperand,
 	"mnd": oneOperand, "predeclared": oneOperand, "varnamelen": oneOperand, "wastedassign": oneOperand,
 	"bidichk": oneWord, "misspell": oneWord,
@@ -43,7 +43,7 @@ func (l *Layout) coverIssue(issue *api.Issue) api.Range {
 	return l.cover(at, end, reaches[issue.Linter])
 }
 
-func (l *Layout) cover(at, end api.Position, how reach) api.Range {
+func (l *Layout) cover(at, end api.Position, how extent) api.Range {
 	if at.Column == 0 {
 		how = wholeLine
 	}
@@ -69,7 +69,7 @@ func (l *Layout) cover(at, end api.Position, how reach) api.Range {
 }
 
 // around finds the code that a point stands for, within the point's line.
-func (l *Layout) around(point, line int, how reach) (from, to int) {
+func (l *Layout) around(point, line int, how extent) (from, to int) {
 	start, end := l.line(line)
 	indent := end - len(strings.TrimLeft(l.text[start:end], " \t"))
 	if how == wholeLine || point == end || point < indent {
@@ -98,7 +98,7 @@ func (l *Layout) word(point int) (from, to int) {
 
 // nodeAt returns the syntax that a point stands for, or zero if only the word
 // there can be told.
-func (l *Layout) nodeAt(point token.Pos, how reach) span {
+func (l *Layout) nodeAt(point token.Pos, how extent) span {
 	if l.syntax == nil {
 		l.syntax = parseSyntax(l.text)
 	}

@@ -47,31 +47,31 @@ func (s *Setup) Filter(ctx context.Context, f File, issues []api.Issue, c *Choic
 		return nil, nil
 	}
 	origins := make(map[*result.Issue]*api.Issue, len(issues))
-	reports := make([]*result.Issue, len(issues))
+	stock := make([]*result.Issue, len(issues))
 	for i := range issues {
-		reports[i] = s.stockIssue(f.Path, &issues[i])
-		origins[reports[i]] = &issues[i]
+		stock[i] = s.stockIssue(f.Path, &issues[i])
+		origins[stock[i]] = &issues[i]
 	}
-	reports, err := s.filter.apply(f, reports)
+	stock, err := s.filter.apply(f, stock)
 	if err = cmp.Or(err, ctx.Err()); err != nil {
 		return nil, err
 	}
-	if len(reports) > 0 && bytes.Contains(f.Text, []byte("nolint")) {
-		if reports, err = s.applyNolint(f, reports, c, finished); err != nil {
+	if len(stock) > 0 && bytes.Contains(f.Text, []byte("nolint")) {
+		if stock, err = s.applyNolint(f, stock, c, finished); err != nil {
 			return nil, err
 		}
 	}
-	if reports, err = processors.NewPathShortener().Process(reports); err != nil {
+	if stock, err = processors.NewPathShortener().Process(stock); err != nil {
 		return nil, err
 	}
 	// Severity rules see the shortened text.
-	if err := s.filter.grade(f, reports); err != nil {
+	if err := s.filter.grade(f, stock); err != nil {
 		return nil, err
 	}
-	kept := make([]api.Issue, len(reports))
-	for i, report := range reports {
-		kept[i] = *origins[report]
-		kept[i].Text, kept[i].Severity = report.Text, report.Severity
+	kept := make([]api.Issue, len(stock))
+	for i, issue := range stock {
+		kept[i] = *origins[issue]
+		kept[i].Text, kept[i].Severity = issue.Text, issue.Severity
 	}
 	return s.findings(ctx, f, kept)
 }
@@ -110,7 +110,7 @@ func (s *Setup) stockIssue(path string, issue *api.Issue) *result.Issue {
 
 // applyNolint honours //nolint. A directive is called unused only if every
 // wanted linter that it could silence has finished.
-func (s *Setup) applyNolint(f File, reports []*result.Issue, c *Choice, finished []string) ([]*result.Issue, error) {
+func (s *Setup) applyNolint(f File, issues []*result.Issue, c *Choice, finished []string) ([]*result.Issue, error) {
 	path, err := f.OnDisk()
 	if err != nil {
 		return nil, err
@@ -124,17 +124,17 @@ func (s *Setup) applyNolint(f File, reports []*result.Issue, c *Choice, finished
 			allHeard = false
 		}
 	}
-	reports = slices.DeleteFunc(reports, func(report *result.Issue) bool {
-		return report.ExpectNoLint && report.ExpectedNoLintLinter == "" && !allHeard
+	issues = slices.DeleteFunc(issues, func(issue *result.Issue) bool {
+		return issue.ExpectNoLint && issue.ExpectedNoLintLinter == "" && !allHeard
 	})
-	for _, report := range reports {
-		report.Pos.Filename = path
+	for _, issue := range issues {
+		issue.Pos.Filename = path
 	}
-	reports, err = processors.NewNolintFilter(Log{}, s.manager, heard).Process(reports)
-	for _, report := range reports {
-		report.Pos.Filename = f.Path
+	issues, err = processors.NewNolintFilter(Log{}, s.manager, heard).Process(issues)
+	for _, issue := range issues {
+		issue.Pos.Filename = f.Path
 	}
-	return reports, err
+	return issues, err
 }
 
 // ruleFilter holds the processors that compile the config's patterns, so that
@@ -159,25 +159,25 @@ func newRuleFilter(cfg *config.Config) (*ruleFilter, error) {
 	}, nil
 }
 
-// apply drops the reports that the config excludes.
-func (r *ruleFilter) apply(f File, reports []*result.Issue) ([]*result.Issue, error) {
-	return r.process(f, reports, r.paths, r.rules)
+// apply drops the issues that the config excludes.
+func (r *ruleFilter) apply(f File, issues []*result.Issue) ([]*result.Issue, error) {
+	return r.process(f, issues, r.paths, r.rules)
 }
 
-// grade sets each report's severity.
-func (r *ruleFilter) grade(f File, reports []*result.Issue) error {
-	_, err := r.process(f, reports, r.severity)
+// grade sets each issue's severity.
+func (r *ruleFilter) grade(f File, issues []*result.Issue) error {
+	_, err := r.process(f, issues, r.severity)
 	return err
 }
 
-func (r *ruleFilter) process(f File, reports []*result.Issue, chain ...processors.Processor) (_ []*result.Issue, err error) {
+func (r *ruleFilter) process(f File, issues []*result.Issue, chain ...processors.Processor) (_ []*result.Issue, err error) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	serveOnly(r.lines, f.Path, f.Text)
 	for _, processor := range chain {
-		if reports, err = processor.Process(reports); err != nil {
+		if issues, err = processor.Process(issues); err != nil {
 			return nil, err
 		}
 	}
-	return reports, nil
+	return issues, nil
 }

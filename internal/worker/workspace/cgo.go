@@ -88,7 +88,7 @@ func (w *Workspace) compiled(ctx context.Context, pkg *Package, files []*File) (
 	defer os.RemoveAll(scratch)
 	var overlay struct{ Replace map[string]string }
 	overlay.Replace = map[string]string{}
-	if pkg.Fixed == "" {
+	if pkg.Immutable == "" {
 		// Hide what the disk has and the package has not: files that are refused, or
 		// that unsaved text removes or excludes.
 		for name, onDisk := range w.scan(pkg.Dir).files {
@@ -100,7 +100,7 @@ func (w *Workspace) compiled(ctx context.Context, pkg *Package, files []*File) (
 	}
 	var result, tests []*File
 	for _, f := range files {
-		if pkg.Fixed == "" && !f.onDisk() {
+		if pkg.Immutable == "" && !f.onDisk() {
 			overlay.Replace[f.Path] = filepath.Join(scratch, filepath.Base(f.Path))
 			err = errors.Join(err, os.WriteFile(overlay.Replace[f.Path], f.Text, 0o600))
 		}
@@ -116,7 +116,7 @@ func (w *Workspace) compiled(ctx context.Context, pkg *Package, files []*File) (
 		return nil, err
 	}
 	args := slices.Concat(headerFlags(pkg), []string{"-compiled", "-json=CompiledGoFiles,Error", "-overlay=" + overlayFile, "--", pkg.Path})
-	if pkg.byFiles || pkg.Module == nil && pkg.Fixed == "" {
+	if pkg.byFiles || pkg.Module == nil && pkg.Immutable == "" {
 		args = args[:len(args)-1]
 		for _, f := range files[:len(files)-len(tests)] {
 			args = append(args, f.Path)

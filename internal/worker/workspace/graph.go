@@ -22,12 +22,12 @@ type Package struct {
 	Module              *Module  // nil for the standard library and outside modules
 	Imports             []Import // by path
 
-	// Fixed is set for a package in GOROOT or the module cache, and identifies
+	// Immutable is set for a package in GOROOT or the module cache, and identifies
 	// its source. Such a package's Files are not read until it is parsed.
-	Fixed string
-	// Settled says that the package and all that it imports are fixed. Every
+	Immutable string
+	// ImmutableDeps says that the package and all that it imports are immutable. Every
 	// snapshot returns the same *Package for it.
-	Settled bool
+	ImmutableDeps bool
 	// Twin is set where a test needs a dependency to be linked against the test
 	// variant of the package under test. The twin has the same source.
 	Twin *Package
@@ -44,7 +44,7 @@ type Package struct {
 	// UnbuiltTests are the package's own test files, if this variant lacks them.
 	UnbuiltTests []*File
 
-	listing *listing
+	listing *listedPackage
 	swig    bool
 	// byFiles says that the go command would pick other files for its Path.
 	byFiles bool
@@ -149,7 +149,7 @@ func relinkForTest(pkg *Package, variants map[string]*Package, tested string) (c
 			pkg.Imports[i] = Import{Path: tested, Package: variants[tested]}
 			continue
 		}
-		if dep == nil || dep.Settled {
+		if dep == nil || dep.ImmutableDeps {
 			continue
 		}
 		if variants[dep.Path] == nil {
@@ -188,7 +188,7 @@ func (s *Snapshot) link(path string, p *place, stack []string) *Package {
 	if pkg := s.packages[path]; pkg != nil {
 		return pkg
 	}
-	if pkg, settled := s.w.fixed.Load(path); settled && p.listing != nil {
+	if pkg, settled := s.w.immutable.Load(path); settled && p.listing != nil {
 		return pkg.(*Package)
 	}
 	stack = append(stack, path)
@@ -205,7 +205,7 @@ func (s *Snapshot) link(path string, p *place, stack []string) *Package {
 	return pkg
 }
 
-func (s *Snapshot) linkFixed(l *listing, stack []string) *Package {
+func (s *Snapshot) linkFixed(l *listedPackage, stack []string) *Package {
 	version := s.w.Go.Env.GOVERSION
 	if m := l.Module; m != nil {
 		m = cmp.Or(m.Replace, m)
@@ -213,18 +213,18 @@ func (s *Snapshot) linkFixed(l *listing, stack []string) *Package {
 	}
 	pkg := &Package{
 		ID: l.ImportPath, Path: l.ImportPath, Name: l.Name, Dir: l.Dir, Module: l.Module,
-		Fixed:   version + " " + strings.Join(slices.Concat(l.GoFiles, l.CgoFiles), " "),
-		Settled: true, Cgo: len(l.CgoFiles) > 0, listing: l,
+		Immutable:     version + " " + strings.Join(slices.Concat(l.GoFiles, l.CgoFiles), " "),
+		ImmutableDeps: true, Cgo: len(l.CgoFiles) > 0, listing: l,
 	}
 	imports := l.imports()
 	for _, written := range slices.Sorted(maps.Keys(imports)) {
 		imp := s.follow(imports[written], stack)
 		imp.Path = written
 		pkg.Imports = append(pkg.Imports, imp)
-		pkg.Settled = pkg.Settled && imp.Package != nil && imp.Package.Settled
+		pkg.ImmutableDeps = pkg.ImmutableDeps && imp.Package != nil && imp.Package.ImmutableDeps
 	}
-	if pkg.Settled {
-		first, _ := s.w.fixed.LoadOrStore(pkg.Path, pkg)
+	if pkg.ImmutableDeps {
+		first, _ := s.w.immutable.LoadOrStore(pkg.Path, pkg)
 		return first.(*Package)
 	}
 	return pkg
@@ -255,7 +255,7 @@ func (s *Snapshot) follow(path string, stack []string) Import {
 	}
 	switch {
 	case p == nil: // the dependencies of settled packages are not located
-		pkg, _ := s.w.fixed.Load(path)
+		pkg, _ := s.w.immutable.Load(path)
 		return Import{Path: path, Package: pkg.(*Package)}
 	case p.failure != "":
 		return fail(p.failure)

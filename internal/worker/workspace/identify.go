@@ -16,7 +16,7 @@ func Identify(roots []*Package) source.Hash {
 			return
 		}
 		seen[pkg] = true
-		key.Add(pkg.ID, pkg.Fixed)
+		key.Add(pkg.ID, pkg.Immutable)
 		for _, f := range slices.Concat(pkg.Files, pkg.Ignored, pkg.Other) {
 			key.Add(f.Path).AddHash(f.Hash)
 		}

@@ -13,8 +13,8 @@ import (
 	"github.com/hotlint/hotlint/internal/worker/store"
 )
 
-// listing is what `go list` says about a package.
-type listing struct {
+// listedPackage is what `go list` says about a package.
+type listedPackage struct {
 	ImportPath, Dir, Name              string
 	Standard                           bool
 	GoFiles, CgoFiles, CompiledGoFiles []string
@@ -32,7 +32,7 @@ var swigImports = append([]string{"sync"}, cgoImports...)
 
 // imports maps the import paths written in a listed package to those of the
 // packages that they mean.
-func (l *listing) imports() map[string]string {
+func (l *listedPackage) imports() map[string]string {
 	imports := map[string]string{}
 	for _, path := range l.Imports {
 		imports[path] = path
@@ -53,13 +53,13 @@ func (l *listing) imports() map[string]string {
 }
 
 // isFixed reports whether a listed package lies where nothing is edited.
-func (w *Workspace) isFixed(l *listing) bool {
+func (w *Workspace) isFixed(l *listedPackage) bool {
 	return l.Standard || env.Within(w.Go.Env.GOMODCACHE, l.Dir) && l.Module != nil && !l.Module.Main
 }
 
-func (w *Workspace) listing(importPath string) *listing {
+func (w *Workspace) listing(importPath string) *listedPackage {
 	if l, ok := w.listed.Load(importPath); ok {
-		return l.(*listing)
+		return l.(*listedPackage)
 	}
 	return nil
 }
@@ -105,9 +105,9 @@ func (w *Workspace) list(ctx context.Context, paths []string) (failures map[stri
 
 // storedListings returns an earlier answer of go list, unless a module that it
 // names has left the module cache.
-func (w *Workspace) storedListings(key [32]byte) ([]*listing, bool) {
+func (w *Workspace) storedListings(key [32]byte) ([]*listedPackage, bool) {
 	data, ok := w.Store.Get(key)
-	var listings []*listing
+	var listings []*listedPackage
 	if !ok || gob.NewDecoder(bytes.NewReader(data)).Decode(&listings) != nil {
 		return nil, false
 	}
@@ -123,14 +123,14 @@ func (w *Workspace) storedListings(key [32]byte) ([]*listing, bool) {
 	return listings, true
 }
 
-func (w *Workspace) goList(ctx context.Context, args []string) ([]*listing, error) {
+func (w *Workspace) goList(ctx context.Context, args []string) ([]*listedPackage, error) {
 	out, err := w.Go.run(ctx, slices.Concat([]string{"list", "-e"}, w.buildFlags(), args)...)
 	if err != nil {
 		return nil, err
 	}
-	var listings []*listing
+	var listings []*listedPackage
 	for decoder := json.NewDecoder(bytes.NewReader(out)); decoder.More(); {
-		l := new(listing)
+		l := new(listedPackage)
 		if err := decoder.Decode(l); err != nil {
 			return nil, fmt.Errorf("reading the output of go list: %w", err)
 		}

@@ -28,7 +28,7 @@ func (p *Package) breakTestCycles() {
 	var reaches func(Import) bool
 	reaches = func(imp Import) bool {
 		dep := imp.Package
-		if dep == nil || dep.Settled {
+		if dep == nil || dep.ImmutableDeps {
 			return false
 		}
 		found, ok := seen[dep]

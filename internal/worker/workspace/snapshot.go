@@ -38,7 +38,7 @@ type Snapshot struct {
 // place is where an import path leads. Either failure, listing or dir is set.
 type place struct {
 	failure string
-	listing *listing // for a fixed package
+	listing *listedPackage // for an immutable package
 	dir     string
 	module  *Module
 }
@@ -171,7 +171,7 @@ func (s *Snapshot) locate(ctx context.Context, paths []string, localOnly bool) e
 func (s *Snapshot) needs(importPath string, p *place) []string {
 	switch {
 	case p.listing != nil:
-		if _, settled := s.w.fixed.Load(importPath); settled {
+		if _, settled := s.w.immutable.Load(importPath); settled {
 			return nil
 		}
 		return slices.Collect(maps.Values(p.listing.imports()))

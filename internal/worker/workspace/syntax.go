@@ -61,7 +61,7 @@ func (w *Workspace) Parse(ctx context.Context, pkg *Package, shared bool) ([]*Sy
 		}
 	}
 	var cached []*Syntax
-	if shared && pkg.Fixed == "" {
+	if shared && pkg.Immutable == "" {
 		cached = w.syntax.get(pkg.Dir)
 	}
 	parsed := make([]*Syntax, len(files))

@@ -4,7 +4,7 @@
 // read here: each request stats it afresh, lays its overlay on top and picks
 // files with go/build. So no edit, not even a new file or import, waits for the
 // go command. `go list` only finds import paths that were never seen before.
-// What it finds in GOROOT and the module cache is taken to be fixed.
+// What it finds in GOROOT and the module cache is taken to be immutable.
 package workspace
 
 import (
@@ -52,9 +52,9 @@ type Workspace struct {
 	syntax      syntaxCache
 	shadows     sync.Map // directory → *shadow
 
-	listMu sync.Mutex // lets one go list run at a time
-	listed sync.Map   // import path → *listing
-	fixed  sync.Map   // import path → *Package, for those that are Settled
+	listMu    sync.Mutex // lets one go list run at a time
+	listed    sync.Map   // import path → *listedPackage
+	immutable sync.Map   // import path → *Package, for those with ImmutableDeps
 }
 
 // Open reads the module files of the toolchain's directory.

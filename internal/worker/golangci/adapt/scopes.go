@@ -82,7 +82,7 @@ func sharedTraits(analyzer *analysis.Analyzer) driver.Traits {
 	return driver.Traits{Scope: driver.Helper}
 }
 
-func editable(pkg *workspace.Package) bool { return pkg.Fixed == "" }
+func editable(pkg *workspace.Package) bool { return pkg.Immutable == "" }
 
 // returnsNothing picks what staticcheck's purity analysis does not look into.
 func returnsNothing(object types.Object) bool {

@@ -104,12 +104,12 @@ func (q *query) follow(d declaration) (next []declaration, differs bool) {
 	switch pkg := d.pkg; {
 	case pkg == nil, d.name == wordSize:
 		return nil, true
-	case pkg.Path == "unsafe", pkg.Module == nil && pkg.Fixed != "":
+	case pkg.Path == "unsafe", pkg.Module == nil && pkg.Immutable != "":
 		return nil, targetSpecific.MatchString(pkg.Path + "." + d.name)
-	case d.name != "" && pkg.Fixed != "": // a dependency's text is not at hand
+	case d.name != "" && pkg.Immutable != "": // a dependency's text is not at hand
 		return []declaration{{pkg, ""}}, false
 	case d.name == "":
-		differs = pkg.Cgo || len(pkg.Unbuilt) > 0 || slices.ContainsFunc(pkg.Files, constrained) || pkg.Fixed != "" && q.index.leavesOut(pkg)
+		differs = pkg.Cgo || len(pkg.Unbuilt) > 0 || slices.ContainsFunc(pkg.Files, constrained) || pkg.Immutable != "" && q.index.leavesOut(pkg)
 		for _, imp := range pkg.Imports {
 			next = append(next, declaration{imp.Package, ""})
 		}
@@ -164,7 +164,7 @@ func (x *Index) leavesOut(pkg *workspace.Package) bool {
 	if answer, ok := x.fixed.Load(pkg.Dir); ok {
 		return answer.(bool)
 	}
-	used := strings.Fields(pkg.Fixed)
+	used := strings.Fields(pkg.Immutable)
 	entries, err := os.ReadDir(pkg.Dir)
 	answer := err != nil || slices.ContainsFunc(entries, func(entry os.DirEntry) bool {
 		name := entry.Name()

@@ -18,27 +18,27 @@ import (
 // rootsTimeout is how long a client may take to list its roots. No person is involved.
 const rootsTimeout = 5 * time.Second
 
-// A scope is the part of the file system that one call may name.
-type scope struct {
+// roots are the part of the file system that one call may name.
+type roots struct {
 	dir     string      // the working directory, which need not be under a root
 	options api.Options // Roots is never empty
 	service api.Service
 }
 
-// scope takes the server's roots, else the client's, else the working directory.
-func (s *Server) scope(ctx context.Context, c *call) (*scope, error) {
-	sc := &scope{dir: s.config.Dir, options: s.config.Options}
-	sc.service = confined{s.config.Service, sc}
-	if len(sc.options.Roots) == 0 && c.can.RootsV2 != nil {
+// roots takes the server's roots, else the client's, else the working directory.
+func (s *Server) roots(ctx context.Context, c *call) (*roots, error) {
+	within := &roots{dir: s.config.Dir, options: s.config.Options}
+	within.service = confined{s.config.Service, within}
+	if len(within.options.Roots) == 0 && c.can.RootsV2 != nil {
 		var err error
-		if sc.options.Roots, err = c.roots(ctx); err != nil {
+		if within.options.Roots, err = c.roots(ctx); err != nil {
 			return nil, err
 		}
 	}
-	if len(sc.options.Roots) == 0 {
-		sc.options.Roots = []string{sc.dir}
+	if len(within.options.Roots) == 0 {
+		within.options.Roots = []string{within.dir}
 	}
-	return sc, nil
+	return within, nil
 }
 
 // roots asks the client each time, so they are never out of date.
@@ -63,25 +63,25 @@ func (c *call) roots(ctx context.Context) ([]string, error) {
 }
 
 // contains takes a resolved path.
-func (sc *scope) contains(path string) bool {
-	return slices.ContainsFunc(sc.options.Roots, func(root string) bool { return env.Within(root, path) })
+func (within *roots) contains(path string) bool {
+	return slices.ContainsFunc(within.options.Roots, func(root string) bool { return env.Within(root, path) })
 }
 
 // project is what a call without paths means.
-func (sc *scope) project() []string {
-	if sc.contains(sc.dir) {
-		return []string{sc.dir}
+func (within *roots) project() []string {
+	if within.contains(within.dir) {
+		return []string{within.dir}
 	}
-	return sc.options.Roots
+	return within.options.Roots
 }
 
 // resolve turns a client's path into the runtime's, or refuses it. The empty
 // path is the project. Clients start servers in all sorts of directories, so a
 // relative path that leads nowhere from the working directory is tried from
 // each root.
-func (sc *scope) resolve(path string) (string, error) {
+func (within *roots) resolve(path string) (string, error) {
 	if path == "" {
-		return sc.project()[0], nil
+		return within.project()[0], nil
 	}
 	name := env.TrimPattern(path)
 	if strings.HasPrefix(path, "file://") {
@@ -92,8 +92,8 @@ func (sc *scope) resolve(path string) (string, error) {
 		name = parsed.FsPath()
 	}
 	var inside []string
-	for _, dir := range append([]string{sc.dir}, sc.options.Roots...) {
-		if resolved := env.Resolve(dir, name); sc.contains(resolved) {
+	for _, dir := range append([]string{within.dir}, within.options.Roots...) {
+		if resolved := env.Resolve(dir, name); within.contains(resolved) {
 			inside = append(inside, resolved)
 		}
 	}
@@ -101,10 +101,10 @@ func (sc *scope) resolve(path string) (string, error) {
 		return inside[i], nil
 	}
 	// A file that lies outside is refused rather than taken for a new one inside.
-	if direct := env.Resolve(sc.dir, name); len(inside) == 0 || exists(direct) {
+	if direct := env.Resolve(within.dir, name); len(inside) == 0 || exists(direct) {
 		return "", &api.UsageError{Message: fmt.Sprintf(
 			"%s is outside the roots (%s), once symbolic links are resolved: name a path inside them, or start hotlint mcp with --root DIR",
-			path, strings.Join(sc.options.Roots, ", "))}
+			path, strings.Join(within.options.Roots, ", "))}
 	}
 	return inside[0], nil
 }

@@ -13,15 +13,15 @@ import (
 	"github.com/hotlint/hotlint/internal/env"
 )
 
-// The most files that a snapshot copies, and the longest that the user waits for
+// The most files that a turnStart copies, and the longest that the user waits for
 // it. Past either there is none, and shell edits are a guess or go unseen.
 const (
 	maxCopied    = 5000
 	snapshotTime = 5 * time.Second
 )
 
-// snapshot is a project's code at one time: a commit, and the files that differed from it.
-type snapshot struct {
+// turnStart is a project's code at one time: a commit, and the files that differed from it.
+type turnStart struct {
 	Root  string
 	Taken time.Time
 	InGit bool
@@ -34,14 +34,14 @@ type snapshot struct {
 	Files map[string]version
 }
 
-// holds reports whether a path lies in the snapshot, which may be nil.
-func (s *snapshot) holds(path string) bool { return s != nil && env.Within(s.Root, path) }
+// holds reports whether a path lies in the turnStart, which may be nil.
+func (s *turnStart) holds(path string) bool { return s != nil && env.Within(s.Root, path) }
 
-// snapshot records the project as it is, or returns nil if it cannot.
-func (t *turn) snapshot(ctx context.Context) *snapshot {
+// turnStart records the project as it is, or returns nil if it cannot.
+func (t *handling) turnStart(ctx context.Context) *turnStart {
 	ctx, cancel := context.WithTimeout(ctx, snapshotTime)
 	defer cancel()
-	s := t.emptySnapshot(ctx, t.event.Dir)
+	s := t.lastCommit(ctx, t.event.Dir)
 	if s == nil {
 		return nil
 	}
@@ -55,9 +55,9 @@ func (t *turn) snapshot(ctx context.Context) *snapshot {
 	return s
 }
 
-// emptySnapshot returns the last commit of a directory's project as a snapshot.
-func (t *turn) emptySnapshot(ctx context.Context, dir string) *snapshot {
-	s := &snapshot{Root: env.Repository(t.Options.Env, dir), Taken: time.Now(), Files: map[string]version{}}
+// lastCommit returns the last commit of a directory's project as a turnStart.
+func (t *handling) lastCommit(ctx context.Context, dir string) *turnStart {
+	s := &turnStart{Root: env.Repository(t.Options.Env, dir), Taken: time.Now(), Files: map[string]version{}}
 	if s.InGit = s.Root != ""; s.InGit {
 		repo := t.repository(ctx, s.Root)
 		s.Head, s.Moves, s.Tips = repo.head(ctx), len(repo.reflog(ctx)), repo.tips(ctx)
@@ -68,7 +68,7 @@ func (t *turn) emptySnapshot(ctx context.Context, dir string) *snapshot {
 }
 
 // differing lists the project's files that may differ from a commit.
-func (t *turn) differing(ctx context.Context, s *snapshot, commit string) (paths []string, ok bool) {
+func (t *handling) differing(ctx context.Context, s *turnStart, commit string) (paths []string, ok bool) {
 	if s.InGit {
 		paths, ok = t.repository(ctx, s.Root).differing(ctx, commit)
 	} else {
@@ -91,11 +91,11 @@ func walk(ctx context.Context, root string) (paths []string, ok bool) {
 	return paths, err == nil
 }
 
-// rebased is a snapshot, brought up to date with what git has done since.
+// rebased is a turnStart, brought up to date with what git has done since.
 type rebased struct {
-	*snapshot
+	*turnStart
 	// commit is where the last checkout, pull, merge, rebase or reset led, or
-	// the snapshot's own. Commits made on top of it are the agent's work.
+	// the turnStart's own. Commits made on top of it are the agent's work.
 	commit string
 	// brought lists the files that differ between the two.
 	brought []string
@@ -104,15 +104,15 @@ type rebased struct {
 }
 
 // rebase returns the best known start of the project that holds a directory, or nil.
-func (t *turn) rebase(ctx context.Context, dir string) *rebased {
-	// A repository inside the project, such as a worktree, is not in its snapshot.
+func (t *handling) rebase(ctx context.Context, dir string) *rebased {
+	// A repository inside the project, such as a worktree, is not in its turnStart.
 	if !t.Start.holds(dir) || t.Start.InGit && env.Repository(t.Options.Env, dir) != t.Start.Root {
-		if s := t.emptySnapshot(ctx, dir); s != nil && s.InGit {
-			return &rebased{snapshot: s, commit: s.Head, guess: true}
+		if s := t.lastCommit(ctx, dir); s != nil && s.InGit {
+			return &rebased{turnStart: s, commit: s.Head, guess: true}
 		}
 		return nil
 	}
-	start := &rebased{snapshot: t.Start, commit: t.Start.Head}
+	start := &rebased{turnStart: t.Start, commit: t.Start.Head}
 	if start.InGit {
 		repo := t.repository(ctx, start.Root)
 		start.guess = repo.merging(ctx)
@@ -124,7 +124,7 @@ func (t *turn) rebase(ctx context.Context, dir string) *rebased {
 }
 
 // startTexts returns the texts that some files had at a start.
-func (t *turn) startTexts(ctx context.Context, start *rebased, paths []string) baseline {
+func (t *handling) startTexts(ctx context.Context, start *rebased, paths []string) baseline {
 	committed := t.repository(ctx, start.Root).texts(ctx, []string{start.commit}, paths)
 	base := baseline{}
 	for _, path := range paths {
@@ -140,7 +140,7 @@ func (t *turn) startTexts(ctx context.Context, start *rebased, paths []string) b
 }
 
 // lastSeen returns the text of a file when nothing tells what it was just before an edit.
-func (t *turn) lastSeen(ctx context.Context, path string) earlier {
+func (t *handling) lastSeen(ctx context.Context, path string) earlier {
 	start := t.rebase(ctx, filepath.Dir(path))
 	if file := t.Files[path]; file != nil && (start == nil || !slices.Contains(start.brought, path)) {
 		return earlier{t.text(file.Latest), start == nil || start.guess}
@@ -149,13 +149,13 @@ func (t *turn) lastSeen(ctx context.Context, path string) earlier {
 		return earlier{guess: true}
 	}
 	before := t.startTexts(ctx, start, []string{path})[path]
-	// A file that git ignores is in no snapshot, yet need not be new.
+	// A file that git ignores is in no turnStart, yet need not be new.
 	before.guess = before.guess || start.InGit && len(before.text) == 0 && t.repository(ctx, start.Root).ignores(ctx, path)
 	return before
 }
 
 // changes returns the baseline of everything that the agent changed in this turn.
-func (t *turn) changes(ctx context.Context) baseline {
+func (t *handling) changes(ctx context.Context) baseline {
 	base := baseline{}
 	dir := t.event.Dir
 	if t.Start != nil {
@@ -165,7 +165,7 @@ func (t *turn) changes(ctx context.Context) baseline {
 	if start != nil {
 		base = t.changesSince(ctx, start)
 	}
-	// An edit's own record serves where the snapshot has nothing or only a guess.
+	// An edit's own record serves where the turnStart has nothing or only a guess.
 	for path, file := range t.Files {
 		if found, ok := base[path]; file.Unswept == nil || ok && !found.guess {
 			continue
@@ -179,8 +179,8 @@ func (t *turn) changes(ctx context.Context) baseline {
 
 // changesSince returns the baseline of the files that changed after a start,
 // but for those whose text is known to come from somebody else.
-func (t *turn) changesSince(ctx context.Context, start *rebased) baseline {
-	paths, _ := t.differing(ctx, start.snapshot, start.commit)
+func (t *handling) changesSince(ctx context.Context, start *rebased) baseline {
+	paths, _ := t.differing(ctx, start.turnStart, start.commit)
 	paths = slices.AppendSeq(paths, maps.Keys(start.Files))
 	slices.Sort(paths)
 	base := t.startTexts(ctx, start, slices.Compact(paths))
