@@ -12,8 +12,9 @@ import (
 
 	"github.com/hotlint/hotlint/internal/api"
 	"github.com/hotlint/hotlint/internal/source"
+	"github.com/hotlint/hotlint/internal/worker/changed"
 	"github.com/hotlint/hotlint/internal/worker/driver"
-	"github.com/hotlint/hotlint/internal/worker/golangci"
+	"github.com/hotlint/hotlint/internal/worker/golangci/config"
 	"github.com/hotlint/hotlint/internal/worker/store"
 	"github.com/hotlint/hotlint/internal/worker/workspace"
 )
@@ -22,7 +23,7 @@ import (
 type check struct {
 	*Engine
 	job    *api.Job
-	choice *golangci.Choice
+	choice *config.Choice
 	files  map[string]bool // the job's
 
 	mu       sync.Mutex // guards the rest
@@ -40,17 +41,17 @@ func (e *Engine) Check(ctx context.Context, job *api.Job, progress func(api.Prog
 		return nil, err
 	}
 	if len(job.Probes) > 0 {
-		kept, err := e.setup.NotExcluded(job.Probes)
+		kept, err := e.filter.NotExcluded(job.Probes)
 		return &api.Result{Files: kept}, err
 	}
-	choice, err := e.setup.Select(job.Query.Selection)
+	choice, err := e.config.Select(job.Query.Selection)
 	if err != nil {
 		return nil, err
 	}
 	if job.Query.CompileOnly {
-		choice = new(golangci.Choice)
+		choice = new(config.Choice)
 	}
-	lines, err := e.setup.ChangedLines(ctx, job)
+	lines, err := changed.Lines(ctx, e.config, job)
 	if err != nil {
 		return nil, err
 	}
@@ -110,7 +111,7 @@ func (c *check) run(ctx context.Context) error {
 		})
 	}
 	// A fix must not break tests, whether or not they are linted.
-	snapshot := c.workspace.Snapshot(job, c.setup.Config.Run.AnalyzeTests || job.Query.CompileOnly)
+	snapshot := c.workspace.Snapshot(job, c.config.Config.Run.AnalyzeTests || job.Query.CompileOnly)
 	importers, err := snapshot.Importers(ctx, job.Candidates, job.Imported)
 	if err != nil {
 		return err

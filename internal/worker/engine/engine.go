@@ -20,6 +20,10 @@ import (
 	"github.com/hotlint/hotlint/internal/worker/driver"
 	"github.com/hotlint/hotlint/internal/worker/golangci"
 	"github.com/hotlint/hotlint/internal/worker/golangci/adapt"
+	"github.com/hotlint/hotlint/internal/worker/golangci/catalog"
+	"github.com/hotlint/hotlint/internal/worker/golangci/config"
+	"github.com/hotlint/hotlint/internal/worker/golangci/filter"
+	"github.com/hotlint/hotlint/internal/worker/golangci/format"
 	"github.com/hotlint/hotlint/internal/worker/grade/builds"
 	"github.com/hotlint/hotlint/internal/worker/store"
 	"github.com/hotlint/hotlint/internal/worker/workspace"
@@ -27,10 +31,13 @@ import (
 
 // Engine is an api.Worker. A process has at most one, and runs in its Spec's directory.
 type Engine struct {
-	spec      api.Spec
-	setup     *golangci.Setup
-	workspace *workspace.Workspace
-	linters   *adapt.Linters
+	spec       api.Spec
+	config     *config.Loaded
+	catalog    *catalog.Catalog
+	filter     *filter.Filter
+	formatters *format.Formatters
+	workspace  *workspace.Workspace
+	linters    *adapt.Linters
 	// common is what all drivers' configs share.
 	common driver.Config
 	// configured are the linters that the config turns on.
@@ -88,24 +95,29 @@ func New(ctx context.Context, spec api.Spec) (*Engine, error) {
 	if info, err := os.Lstat(spec.Config); err == nil && info.Mode().IsRegular() {
 		pins.Add(spec.Config)
 	}
-	if e.setup, err = golangci.Load(ctx, spec); err != nil {
+	if e.config, err = config.Load(ctx, spec); err != nil {
 		return nil, err
 	}
-	configSum := pins.Add(e.setup.Inputs...)
-	run := e.setup.Config.Run
+	e.catalog = catalog.New(e.config)
+	if e.filter, err = filter.New(e.config, e.catalog); err != nil {
+		return nil, err
+	}
+	e.formatters = format.New(e.config, e.filter)
+	configSum := pins.Add(e.config.Inputs...)
+	run := e.config.Config.Run
 	e.workspace, err = workspace.Open(workspace.Config{
 		Go: toolchain, BuildTags: run.BuildTags, ChosenTags: spec.ChosenTags, ModMode: run.ModulesDownloadMode,
-		Store: e.common.Store, MayRead: e.setup.MayRead, Pins: pins,
+		Store: e.common.Store, MayRead: e.config.MayRead, Pins: pins,
 	})
 	if err != nil {
 		return nil, err
 	}
-	choice, err := e.setup.Select(api.Selection{})
+	choice, err := e.config.Select(api.Selection{})
 	if err != nil {
 		return nil, err
 	}
 	e.configured = choice.Run
-	e.linters = adapt.New(e.setup, e.workspace)
+	e.linters = adapt.New(e.config, e.workspace)
 	e.common.Workspace, e.common.Traits = e.workspace, e.linters.Traits
 	if e.factSettings, err = e.linters.FactSettings(); err != nil {
 		return nil, err
@@ -156,7 +168,7 @@ func (e *Engine) adapted(names []string, quarantine map[string]string) []*driver
 
 // fresh returns api.ErrStale once the engine must not answer any more.
 func (e *Engine) fresh() error {
-	if e.spoiled.Load() || e.common.Turns.Hung() || e.workspace.Pins.Changed() || e.setup.Relinked() {
+	if e.spoiled.Load() || e.common.Turns.Hung() || e.workspace.Pins.Changed() || e.config.Relinked() {
 		e.spoiled.Store(true)
 		return api.ErrStale
 	}
@@ -178,7 +190,7 @@ func (e *Engine) Format(_ context.Context, req *api.FormatRequest) (*api.Formatt
 		return nil, err
 	}
 	defer e.net.giveWay()()
-	return e.setup.Format(req)
+	return e.formatters.Format(req)
 }
 
 // Linters implements api.Worker.
@@ -186,7 +198,7 @@ func (e *Engine) Linters(context.Context, *api.CatalogRequest) (*api.Catalog, er
 	if err := e.fresh(); err != nil {
 		return nil, err
 	}
-	return e.setup.Catalog()
+	return e.catalog.Linters()
 }
 
 // Explain implements api.Worker.
@@ -194,7 +206,7 @@ func (e *Engine) Explain(_ context.Context, req *api.ExplainRequest) (*api.Expla
 	if err := e.fresh(); err != nil {
 		return nil, err
 	}
-	return e.setup.Explain(req.Code)
+	return e.catalog.Explain(req.Code)
 }
 
 // NextCorrection implements api.Worker.

@@ -9,8 +9,10 @@ import (
 
 	"github.com/hotlint/hotlint/internal/api"
 	"github.com/hotlint/hotlint/internal/source"
+	"github.com/hotlint/hotlint/internal/worker/cover"
 	"github.com/hotlint/hotlint/internal/worker/driver"
-	"github.com/hotlint/hotlint/internal/worker/golangci"
+	"github.com/hotlint/hotlint/internal/worker/golangci/config"
+	"github.com/hotlint/hotlint/internal/worker/golangci/filter"
 	"github.com/hotlint/hotlint/internal/worker/grade"
 	"github.com/hotlint/hotlint/internal/worker/workspace"
 )
@@ -23,9 +25,9 @@ type filtered struct {
 	findings         []api.Finding
 }
 
-// filter applies the config's filters to a file's issues, and grades the fixes.
+// findingsOf applies the config's filters to a file's issues, and grades the fixes.
 // An edit leaves most files' issues as they were, so each file's last answer is kept.
-func (e *Engine) filter(ctx context.Context, pkg *workspace.Package, f *workspace.File, issues []api.Issue, choice *golangci.Choice, finished []string) ([]api.Finding, error) {
+func (e *Engine) findingsOf(ctx context.Context, pkg *workspace.Package, f *workspace.File, issues []api.Issue, choice *config.Choice, finished []string) ([]api.Finding, error) {
 	file := func(path string) *workspace.File {
 		if path == f.Path {
 			return f
@@ -61,7 +63,7 @@ func (e *Engine) filter(ctx context.Context, pkg *workspace.Package, f *workspac
 		return path, os.WriteFile(path, f.Text, 0o600)
 	}
 	var err error
-	now.findings, err = e.setup.Filter(ctx, golangci.File{Path: f.Path, Text: text(f.Path), OnDisk: onDisk, Other: text}, issues, choice, finished)
+	now.findings, err = e.filter.Findings(ctx, filter.File{Path: f.Path, Text: text(f.Path), OnDisk: onDisk, Other: text}, issues, choice, finished)
 	if err != nil {
 		return nil, err
 	}
@@ -71,7 +73,7 @@ func (e *Engine) filter(ctx context.Context, pkg *workspace.Package, f *workspac
 }
 
 // compileFindings converts the compile errors of one file, which no filter applies to.
-func compileFindings(ctx context.Context, pkg *workspace.Package, f *workspace.File, issues []api.Issue, layoutOf func(path string) *golangci.Layout) ([]api.Finding, error) {
+func compileFindings(ctx context.Context, pkg *workspace.Package, f *workspace.File, issues []api.Issue, textOf func(path string) *cover.Text) ([]api.Finding, error) {
 	findings := make([]api.Finding, len(issues))
 	for i, issue := range issues {
 		if err := ctx.Err(); err != nil {
@@ -79,12 +81,12 @@ func compileFindings(ctx context.Context, pkg *workspace.Package, f *workspace.F
 		}
 		at := api.Position{Line: max(issue.Line, 1), Column: max(issue.Column, 1)}
 		findings[i] = api.Finding{
-			Path: f.Path, At: at, Range: layoutOf(issue.Path).Cover(at, api.Position{}),
+			Path: f.Path, At: at, Range: textOf(issue.Path).Operand(at, api.Position{}),
 			Linter: api.Typecheck, Code: api.Typecheck, Message: issue.Text, Severity: "error", Tag: driver.UnusedTag(issue.Text),
 		}
 		for _, note := range issue.Related {
 			if fileOf(pkg, note.Path) != nil {
-				note.Range = layoutOf(note.Path).Cover(note.Range.Start, note.Range.End)
+				note.Range = textOf(note.Path).Operand(note.Range.Start, note.Range.End)
 				findings[i].Related = append(findings[i].Related, note)
 			}
 		}

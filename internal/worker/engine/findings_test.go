@@ -6,18 +6,18 @@ import (
 	"testing"
 
 	"github.com/hotlint/hotlint/internal/api"
-	"github.com/hotlint/hotlint/internal/worker/golangci"
+	"github.com/hotlint/hotlint/internal/worker/cover"
 	"github.com/hotlint/hotlint/internal/worker/workspace"
 )
 
 func TestCompileFindingsStopWhenCancelled(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
-	layoutOf, begun := golangci.Layouts(func(string) []byte { return []byte("package p\n") }), 0
-	_, err := compileFindings(ctx, new(workspace.Package), new(workspace.File), make([]api.Issue, 10), func(path string) *golangci.Layout {
+	textOf, begun := cover.Texts(func(string) []byte { return []byte("package p\n") }), 0
+	_, err := compileFindings(ctx, new(workspace.Package), new(workspace.File), make([]api.Issue, 10), func(path string) *cover.Text {
 		begun++
 		cancel()
-		return layoutOf(path)
+		return textOf(path)
 	})
 	if !errors.Is(err, context.Canceled) || begun != 1 {
 		t.Errorf("got %v after %d findings", err, begun)

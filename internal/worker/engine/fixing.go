@@ -6,7 +6,7 @@ import (
 
 	"github.com/hotlint/hotlint/internal/api"
 	"github.com/hotlint/hotlint/internal/worker/driver"
-	"github.com/hotlint/hotlint/internal/worker/golangci"
+	"github.com/hotlint/hotlint/internal/worker/golangci/format"
 	"github.com/hotlint/hotlint/internal/worker/workspace"
 )
 
@@ -34,7 +34,7 @@ func (a *assembly) survey(pkg *workspace.Package) {
 		a.Compiled = append(a.Compiled, f.Path)
 	}
 	for _, f := range slices.Concat(pkg.Files, pkg.Ignored) {
-		if a.asksFor(f.Path) && golangci.LooksGenerated(f.Path, f.Text) {
+		if a.asksFor(f.Path) && format.LooksGenerated(f.Path, f.Text) {
 			a.Generated = append(a.Generated, f.Path)
 		}
 	}

@@ -11,6 +11,8 @@ import (
 
 	"github.com/hotlint/hotlint/internal/api"
 	"github.com/hotlint/hotlint/internal/source"
+	"github.com/hotlint/hotlint/internal/worker/changed"
+	"github.com/hotlint/hotlint/internal/worker/cover"
 	"github.com/hotlint/hotlint/internal/worker/driver"
 	"github.com/hotlint/hotlint/internal/worker/golangci"
 	"github.com/hotlint/hotlint/internal/worker/workspace"
@@ -37,9 +39,9 @@ type findingID struct {
 type failure struct{ linter, reason string }
 
 // result returns what is done so far. The caller holds c.mu.
-func (c *check) result(ctx context.Context, lines *golangci.LineFilter) (*api.Result, error) {
+func (c *check) result(ctx context.Context, lines *changed.LineFilter) (*api.Result, error) {
 	a := &assembly{check: c, named: map[string][]string{}, seen: map[findingID]bool{}, failures: map[failure][]string{}, reported: map[*driver.Outcome]bool{}}
-	a.Hashes, a.Notices, a.Skipped = map[string]source.Hash{}, slices.Concat(c.setup.Notices, lines.Notices), slices.Concat(c.choice.Skipped, lines.Skipped)
+	a.Hashes, a.Notices, a.Skipped = map[string]source.Hash{}, slices.Concat(c.config.Notices, lines.Notices), slices.Concat(c.choice.Skipped, lines.Skipped)
 	a.Code = c.code
 	for _, path := range c.job.Files {
 		a.named[filepath.Dir(path)] = append(a.named[filepath.Dir(path)], path)
@@ -119,7 +121,7 @@ func (a *assembly) explainIfLeftOut(path string, dir workspace.Directory) {
 		a.Files = append(a.Files, path)
 	case strings.HasPrefix(name, "_") || strings.HasPrefix(name, "."):
 		a.skip(path, api.Excluded, "the go command ignores files whose names start with _ or a dot")
-	case strings.HasSuffix(name, "_test.go") && !a.setup.Config.Run.AnalyzeTests:
+	case strings.HasSuffix(name, "_test.go") && !a.config.Config.Run.AnalyzeTests:
 		a.skip(path, api.Excluded, "the config sets run.tests to false")
 	case !slices.Contains(a.job.Query.Overlay.Absent, path):
 		a.skip(path, api.Failed, "it no longer exists")
@@ -189,7 +191,7 @@ func (a *assembly) addOutcome(ctx context.Context, outcome *driver.Outcome) erro
 		if f == nil || !a.asksFor(f.Path) {
 			continue
 		}
-		findings, err := a.filter(ctx, pkg, f, issues[path], a.choice, finished)
+		findings, err := a.findingsOf(ctx, pkg, f, issues[path], a.choice, finished)
 		if err != nil {
 			return fmt.Errorf("filtering the findings of %s: %w", path, err)
 		}
@@ -223,9 +225,9 @@ func (a *assembly) addCompileErrors(ctx context.Context, outcome *driver.Outcome
 			files[path] = workspace.ReadFile(path) // of a fixed package
 		}
 	}
-	layoutOf := golangci.Layouts(func(path string) []byte { return cmp.Or(files[path], fileOf(pkg, path)).Text })
+	textOf := cover.Texts(func(path string) []byte { return cmp.Or(files[path], fileOf(pkg, path)).Text })
 	for path, f := range files {
-		findings, err := compileFindings(ctx, pkg, f, issues[path], layoutOf)
+		findings, err := compileFindings(ctx, pkg, f, issues[path], textOf)
 		if err != nil {
 			return err
 		}

@@ -34,7 +34,7 @@ func (e *Engine) factSalt(analyzers []*analysis.Analyzer) source.Hash {
 
 // issueSalt identifies this program and the config, whose files have the given sum.
 func (e *Engine) issueSalt(config source.Hash) source.Hash {
-	run := e.setup.Config.Run
+	run := e.config.Config.Run
 	return new(store.Key).AddHash(e.program).AddHash(config).Add(run.Go).Add(run.BuildTags...).Sum()
 }
 

@@ -1,9 +1,8 @@
-package golangci
+package golangci_test
 
 import (
 	"encoding/json"
 	"errors"
-	"maps"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -12,14 +11,24 @@ import (
 
 	"github.com/hotlint/hotlint/internal/api"
 	"github.com/hotlint/hotlint/internal/report"
+	"github.com/hotlint/hotlint/internal/worker/golangci/catalog"
 	"github.com/hotlint/hotlint/test/testenv"
 )
 
-func explain(t *testing.T, s *Setup, code string) *api.Explanation {
+func explain(t *testing.T, s *parts, code string) *api.Explanation {
 	t.Helper()
 	explanation, err := s.Explain(code)
 	testenv.Check(t, err)
 	return explanation
+}
+
+var withRules = []string{"clickhouselint", "gocritic", "gosec", "govet", "iface", "modernize", "perfsprint", "revive", "staticcheck", "testifylint"}
+
+func rulesOf(t *testing.T, name string) []string {
+	t.Helper()
+	listed, err := load(t, "").Linters()
+	testenv.Check(t, err)
+	return listed.Linters[slices.IndexFunc(listed.Linters, func(l api.Linter) bool { return l.Name == name })].Rules
 }
 
 func TestExplain(t *testing.T) {
@@ -52,13 +61,13 @@ func TestExplain(t *testing.T) {
 		{"typecheck", "typecheck", "compile error", true},
 	} {
 		e := explain(t, s, test.code)
-		equal(t, test.code, e.Linter, test.linter)
-		equal(t, test.code+" is on", e.Enabled, test.enabled)
-		contains(t, e.Text, test.text)
+		testenv.Equal(t, test.code, e.Linter, test.linter)
+		testenv.Equal(t, test.code+" is on", e.Enabled, test.enabled)
+		testenv.Contains(t, e.Text, test.text)
 	}
-	equal(t, "settings", explain(t, s, "lll").Settings, "line-length: 99\ntab-width: 1\n")
-	contains(t, explain(t, s, "SA4006").Settings, "checks: null")
-	equal(t, "fix", explain(t, s, "S1002").Fix, api.Safe)
+	testenv.Equal(t, "settings", explain(t, s, "lll").Settings, "line-length: 99\ntab-width: 1\n")
+	testenv.Contains(t, explain(t, s, "SA4006").Settings, "checks: null")
+	testenv.Equal(t, "fix", explain(t, s, "S1002").Fix, api.Safe)
 
 	for code, want := range map[string]string{"SA406": "SA4006", "hugeparm": "hugeParam?", "govet/shadw": "govet/shadow?", "": "give a finding's code"} {
 		_, err := s.Explain(code)
@@ -66,36 +75,36 @@ func TestExplain(t *testing.T) {
 		if !ok {
 			t.Fatalf("%s: got %v, want a usage error", code, err)
 		}
-		contains(t, usage.Message, want)
+		testenv.Contains(t, usage.Message, want)
 	}
 }
 
 func TestSilenceAdviceWorks(t *testing.T) {
 	_, advice, _ := strings.Cut(explain(t, load(t, ""), "SA4006").Silence, "```yaml\n")
 	s := load(t, strings.TrimSuffix(advice, "```"))
-	kept := filter(t, s, "a.go", "package p", api.Issue{Linter: "staticcheck", Text: "SA4006: x"}, api.Issue{Linter: "staticcheck", Text: "SA4009: x"})
-	equal(t, "findings", len(kept), 1)
-	equal(t, "code", kept[0].Code, "SA4009")
+	kept := findings(t, s, "a.go", "package p", api.Issue{Linter: "staticcheck", Text: "SA4006: x"}, api.Issue{Linter: "staticcheck", Text: "SA4009: x"})
+	testenv.Equal(t, "findings", len(kept), 1)
+	testenv.Equal(t, "code", kept[0].Code, "SA4009")
 }
 
 // TestEveryRuleHasText covers the whole catalogue. The linters that ship none
 // must be the ones that the manual lists.
 func TestEveryRuleHasText(t *testing.T) {
 	_, section, _ := strings.Cut(testenv.ReadFile(t, filepath.Join(testenv.Root(), "docs", "config.md")), "No text ships")
-	listed, _, _ := strings.Cut(section, "\n\n")
+	textless, _, _ := strings.Cut(section, "\n\n")
 	s := load(t, "")
-	catalog, err := s.Catalog()
+	listed, err := s.Linters()
 	testenv.Check(t, err)
-	for _, linter := range catalog.Linters {
+	for _, linter := range listed.Linters {
 		if e := explain(t, s, linter.Name); e.Text == "" || e.URL == "" || linter.Summary == "" || strings.Contains(linter.Summary, "\n") {
 			t.Errorf("%s: summary %q, text %q, link %q", linter.Name, linter.Summary, e.Text, e.URL)
 		}
-		equal(t, linter.Name+" has rules", len(linter.Rules) > 0, ruleSources[linter.Name] != nil)
+		testenv.Equal(t, linter.Name+" has rules", len(linter.Rules) > 0, slices.Contains(withRules, linter.Name))
 		for _, code := range linter.Rules {
 			e := explain(t, s, linter.Name+"/"+code)
-			equal(t, "code", e.Code, code)
-			equal(t, code+" has no text", strings.Contains(e.Text, "ships no text"), strings.Contains(listed, "`"+linter.Name+"`"))
-			contains(t, e.URL, "https://")
+			testenv.Equal(t, "code", e.Code, code)
+			testenv.Equal(t, code+" has no text", strings.Contains(e.Text, "ships no text"), strings.Contains(textless, "`"+linter.Name+"`"))
+			testenv.Contains(t, e.URL, "https://")
 		}
 	}
 }
@@ -110,22 +119,22 @@ func TestCodesOfLinterFiles(t *testing.T) {
 	dir := testenv.Module(t, "-- go.mod --\nmodule m\ngo 1.26.0\n")
 	s := loadIn(t, dir, `linters:
   default: none
-  enable: [`+strings.Join(slices.Sorted(maps.Keys(ruleSources)), ", ")+`]
+  enable: [`+strings.Join(withRules, ", ")+`]
   settings:
     gocritic: {enable-all: true}
     govet: {enable-all: true}
-    iface: {enable: [`+strings.Join(schemaList("iface-analyzers", "enum"), ", ")+`]}
+    iface: {enable: [`+strings.Join(rulesOf(t, "iface"), ", ")+`]}
     revive: {enable-all-rules: true}
     staticcheck: {checks: [all]}
 `)
-	for linter := range ruleSources {
+	for _, linter := range withRules {
 		files, err := filepath.Glob(filepath.Join(root, "pkg", "golinters", linter, "testdata", "*.go"))
 		testenv.Check(t, err)
 		for _, file := range files {
 			text := testenv.ReadFile(t, file)
 			for _, match := range expectation.FindAllStringSubmatch(text, -1) {
-				code := codeOf(&api.Issue{Linter: linter, Text: match[1]})
-				equal(t, file, explain(t, s, linter+"/"+code).Code, code)
+				code := catalog.CodeOf(&api.Issue{Linter: linter, Text: match[1]})
+				testenv.Equal(t, file, explain(t, s, linter+"/"+code).Code, code)
 			}
 			if name := filepath.Base(file); !needsMore.MatchString(text) {
 				testenv.WriteFile(t, filepath.Join(dir, strings.TrimSuffix(name, ".go"), name), text)
@@ -156,10 +165,10 @@ func TestCodesOfLinterFiles(t *testing.T) {
 func TestEffectiveConfigIsEquivalent(t *testing.T) {
 	s := load(t, "linters: {default: fast, disable: [lll], settings: {gocritic: {settings: {hugeParam: {sizeThreshold: 9}}}}}\n"+
 		"formatters: {enable: [gofmt]}\nissues: {fix: true}")
-	catalog, err := s.Catalog()
+	listed, err := s.Linters()
 	testenv.Check(t, err)
-	contains(t, catalog.Effective, "sizeThreshold: 9")
-	equal(t, "mentions fix", strings.Contains(catalog.Effective, "fix: true"), false)
-	again := load(t, strings.TrimPrefix(catalog.Effective, versionLine))
-	equal(t, "linters", choose(t, again, api.Selection{}).Run, choose(t, s, api.Selection{}).Run)
+	testenv.Contains(t, listed.Effective, "sizeThreshold: 9")
+	testenv.Equal(t, "mentions fix", strings.Contains(listed.Effective, "fix: true"), false)
+	again := load(t, strings.TrimPrefix(listed.Effective, versionLine))
+	testenv.Equal(t, "linters", choose(t, again, api.Selection{}).Run, choose(t, s, api.Selection{}).Run)
 }

@@ -19,21 +19,21 @@ import (
 //go:linkname linterLogger github.com/golangci/golangci-lint/v2/pkg/golinters/internal.LinterLogger
 var linterLogger *logutils.StderrLog
 
-// constructorLogger is where linters' constructors complain before they exit.
-func constructorLogger() *logrus.Logger {
+// ConstructorLogger is where linters' constructors complain before they exit.
+func ConstructorLogger() *logrus.Logger {
 	return *PrivateField[*logrus.Logger](linterLogger, "logger")
 }
 
-// analyzersOf returns a linter's analyzers, or nothing for a stub.
-func analyzersOf(l linter.Linter) []*analysis.Analyzer {
+// AnalyzersOf returns a linter's analyzers, or nothing for a stub.
+func AnalyzersOf(l linter.Linter) []*analysis.Analyzer {
 	if l, ok := l.(*goanalysis.Linter); ok {
 		return *PrivateField[[]*analysis.Analyzer](l, "analyzers")
 	}
 	return nil
 }
 
-// serveOnly makes a line cache, and the file cache below it, hold just one text.
-func serveOnly(lines *fsutils.LineCache, path string, text []byte) {
+// ServeOnly makes a line cache, and the file cache below it, hold just one text.
+func ServeOnly(lines *fsutils.LineCache, path string, text []byte) {
 	PrivateField[sync.Map](lines, "files").Clear()
 	files := PrivateField[sync.Map](*PrivateField[*fsutils.FileCache](lines, "fileCache"), "files")
 	files.Clear()

@@ -11,7 +11,7 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/golangci/golangci-lint/v2/pkg/config"
+	stockconfig "github.com/golangci/golangci-lint/v2/pkg/config"
 	"github.com/golangci/golangci-lint/v2/pkg/goanalysis"
 	"github.com/golangci/golangci-lint/v2/pkg/lint/linter"
 	"github.com/golangci/golangci-lint/v2/pkg/logutils"
@@ -20,13 +20,14 @@ import (
 	"github.com/hotlint/hotlint/internal/api"
 	"github.com/hotlint/hotlint/internal/worker/driver"
 	"github.com/hotlint/hotlint/internal/worker/golangci"
+	"github.com/hotlint/hotlint/internal/worker/golangci/config"
 	"github.com/hotlint/hotlint/internal/worker/grade/proof"
 	"github.com/hotlint/hotlint/internal/worker/workspace"
 )
 
 // Linters adapts the linters of one Setup. It is safe for concurrent use.
 type Linters struct {
-	setup     *golangci.Setup
+	loaded    *config.Loaded
 	workspace *workspace.Workspace
 	adapted   sync.Map // name → func() *adapted
 	traits    sync.Map // *analysis.Analyzer → driver.Traits
@@ -45,11 +46,11 @@ type adapted struct {
 type runner func(*driver.Pass, *analysis.Pass) (any, error)
 
 // New returns the linters of a Setup.
-func New(setup *golangci.Setup, ws *workspace.Workspace) *Linters {
-	if setup.Config.Linters.Settings.Gocritic.SettingsPerCheck["ruleguard"] == nil { // its rules import packages
+func New(loaded *config.Loaded, ws *workspace.Workspace) *Linters {
+	if loaded.Config.Linters.Settings.Gocritic.SettingsPerCheck["ruleguard"] == nil { // its rules import packages
 		spareFutileLookups()
 	}
-	return &Linters{setup: setup, workspace: ws}
+	return &Linters{loaded: loaded, workspace: ws}
 }
 
 // Linter returns a linter or formatter that the Setup can run.
@@ -82,13 +83,13 @@ type site struct {
 	analyzer *analysis.Analyzer // nil for the linter as a whole
 }
 
-func (s *site) settings() *config.LintersSettings { return &s.setup.Config.Linters.Settings }
+func (s *site) settings() *stockconfig.LintersSettings { return &s.loaded.Config.Linters.Settings }
 
 func (l *Linters) adapt(name string) *adapted {
 	if name == api.Vet {
 		return l.adaptVet()
 	}
-	r, stock := rowOf(name), l.setup.Linter(name).Linter.(*goanalysis.Linter)
+	r, stock := rowOf(name), l.loaded.Linter(name).Linter.(*goanalysis.Linter)
 	a := &adapted{stock: stock, Linter: driver.Linter{Name: name, NeedsTypes: stock.LoadMode() >= goanalysis.LoadModeTypesInfo, Varies: r.varies}}
 	a.prepare = sync.OnceValue(func() error { return l.prepare(stock) })
 	whole := &site{Linters: l, linter: a}
@@ -97,7 +98,7 @@ func (l *Linters) adapt(name string) *adapted {
 		l.traits.Store(analyzer, traits)
 		a.Analyzers = append(a.Analyzers, analyzer)
 	}
-	for _, analyzer := range analyzersOf(stock) {
+	for _, analyzer := range golangci.AnalyzersOf(stock) {
 		traits := r.traitsAt(&site{l, a, analyzer})
 		traits.Review = proof.Reviewer(a.Name)
 		if required := r.of(analyzer).requires; required != nil {
@@ -139,7 +140,7 @@ func (l *Linters) prepare(stock *goanalysis.Linter) (err error) {
 			err = fmt.Errorf("bad settings: %w", err)
 		}
 	}()
-	return preRun(stock, &linter.Context{Cfg: l.setup.Config, Log: log})
+	return preRun(stock, &linter.Context{Cfg: l.loaded.Config, Log: log})
 }
 
 // setUpLog keeps the errors that linters log when they give up on their settings.

@@ -5,6 +5,7 @@ import (
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/hotlint/hotlint/internal/worker/driver"
+	"github.com/hotlint/hotlint/internal/worker/golangci"
 )
 
 // FactSettings returns, for each analyzer with facts, the settings of every linter
@@ -12,13 +13,13 @@ import (
 // linter is prepared, since some then change their settings.
 func (l *Linters) FactSettings() (map[*analysis.Analyzer]string, error) {
 	all := map[*analysis.Analyzer]string{}
-	settingsOf := l.setup.SettingsYAML()
-	for _, lc := range l.setup.AllLinters() {
+	settingsOf := l.loaded.SettingsYAML()
+	for _, lc := range l.loaded.AllLinters() {
 		stock, ok := lc.Linter.(*goanalysis.Linter)
 		if !ok {
 			continue
 		}
-		withFacts := driver.FactAnalyzers([]*driver.Linter{{Analyzers: analyzersOf(stock)}})
+		withFacts := driver.FactAnalyzers([]*driver.Linter{{Analyzers: golangci.AnalyzersOf(stock)}})
 		if len(withFacts) == 0 {
 			continue
 		}

@@ -26,7 +26,7 @@ import (
 // gosecWithout runs gosec without some checks, anew each time so that packages
 // need not take turns.
 func (l *Linters) gosecWithout(ids []string) runner {
-	settings := l.setup.Config.Linters.Settings.Gosec
+	settings := l.loaded.Config.Linters.Settings.Gosec
 	settings.Excludes = slices.Concat(settings.Excludes, ids)
 	return l.afresh(func() *goanalysis.Linter { return gosec.New(&settings) })
 }

@@ -73,7 +73,7 @@ func moduleFiles(s *site) inputs {
 
 func ownConfigs(s *site) inputs {
 	return func(pkg *workspace.Package) (sums string, err error) {
-		files, err := s.setup.OwnConfigs(s.linter.Name, pkg.Dir)
+		files, err := s.loaded.OwnConfigs(s.linter.Name, pkg.Dir)
 		for _, path := range files {
 			sums += fmt.Sprintf("%q %x ", path, workspace.ReadFile(path).Hash)
 		}

@@ -11,17 +11,12 @@ import (
 
 	"github.com/golangci/golangci-lint/v2/pkg/goanalysis"
 	"github.com/golangci/golangci-lint/v2/pkg/lint/linter"
-	"golang.org/x/tools/go/analysis"
 	"honnef.co/go/tools/analysis/facts/generated"
 	"honnef.co/go/tools/analysis/lint"
 	"honnef.co/go/tools/unused"
 
 	"github.com/hotlint/hotlint/internal/worker/golangci"
 )
-
-func analyzersOf(stock *goanalysis.Linter) []*analysis.Analyzer {
-	return *golangci.PrivateField[[]*analysis.Analyzer](stock, "analyzers")
-}
 
 // reporterOf returns the function through which a linter hands over the issues
 // that are no diagnostics, or nil.

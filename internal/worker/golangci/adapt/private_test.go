@@ -15,11 +15,13 @@ import (
 	"github.com/mgechev/revive/lint"
 	"github.com/mgechev/revive/rule"
 	"honnef.co/go/tools/unused"
+
+	"github.com/hotlint/hotlint/internal/worker/golangci"
 )
 
 func TestPrivateParts(t *testing.T) {
 	stock := errcheck.New(new(config.ErrcheckSettings))
-	analyzers := analyzersOf(stock)
+	analyzers := golangci.AnalyzersOf(stock)
 	if len(analyzers) != 1 || analyzers[0].Name != "errcheck" || reporterOf(stock) == nil {
 		t.Fatalf("errcheck has the analyzers %v, or no reporter", analyzers)
 	}

@@ -13,6 +13,7 @@ import (
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/hotlint/hotlint/internal/api"
+	"github.com/hotlint/hotlint/internal/worker/golangci"
 	"github.com/hotlint/hotlint/test/testenv"
 )
 
@@ -28,7 +29,7 @@ func everyLinter(t *testing.T) map[string][]*analysis.Analyzer {
 	linters := map[string][]*analysis.Analyzer{}
 	for _, lc := range all {
 		if stock, ok := lc.Linter.(*goanalysis.Linter); ok && lc.Name() != api.Typecheck {
-			linters[lc.Name()] = analyzersOf(stock)
+			linters[lc.Name()] = golangci.AnalyzersOf(stock)
 		}
 	}
 	return linters

@@ -14,6 +14,7 @@ import (
 
 	"github.com/hotlint/hotlint/internal/api"
 	"github.com/hotlint/hotlint/internal/worker/driver"
+	"github.com/hotlint/hotlint/internal/worker/golangci"
 	"github.com/hotlint/hotlint/internal/worker/workspace"
 )
 
@@ -56,7 +57,7 @@ func godoclintRunner(s *site) runner {
 
 // misspellRunner: the Setup's instance has no dictionary.
 func misspellRunner(s *site) runner {
-	spelling := sync.OnceValue(func() *analysis.Analyzer { return analyzersOf(misspell.New(&s.settings().Misspell))[0] })
+	spelling := sync.OnceValue(func() *analysis.Analyzer { return golangci.AnalyzersOf(misspell.New(&s.settings().Misspell))[0] })
 	return func(_ *driver.Pass, pass *analysis.Pass) (any, error) { return spelling().Run(pass) }
 }
 
@@ -131,7 +132,7 @@ func (l *Linters) afresh(construct func() *goanalysis.Linter) runner {
 		if err := l.prepare(stock); err != nil {
 			return nil, err
 		}
-		analyzer := analyzersOf(stock)[0]
+		analyzer := golangci.AnalyzersOf(stock)[0]
 		own := *pass
 		own.Analyzer, own.ResultOf = analyzer, map[*analysis.Analyzer]any{}
 		for i, required := range analyzer.Requires {

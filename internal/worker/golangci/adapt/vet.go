@@ -16,6 +16,7 @@ import (
 
 	"github.com/hotlint/hotlint/internal/api"
 	"github.com/hotlint/hotlint/internal/worker/driver"
+	"github.com/hotlint/hotlint/internal/worker/golangci"
 )
 
 // testChecks are the analyzers whose findings stop `go test`, as cmd/go lists
@@ -29,7 +30,7 @@ func (l *Linters) adaptVet() *adapted {
 	analyzers := []*analysis.Analyzer{finalNewline, newerAPI}
 	l.traits.Store(finalNewline, driver.Traits{Scope: driver.Bodies})
 	l.traits.Store(newerAPI, driver.Traits{Scope: driver.File})
-	for _, analyzer := range analyzersOf(govet.New(&config.GovetSettings{DisableAll: true, Enable: testChecks})) {
+	for _, analyzer := range golangci.AnalyzersOf(govet.New(&config.GovetSettings{DisableAll: true, Enable: testChecks})) {
 		l.traits.LoadOrStore(analyzer, rowOf("govet").traitsAt(&site{l, shared, analyzer}))
 		analyzers = append(analyzers, analyzer)
 	}

@@ -1,0 +1,123 @@
+package changed
+
+// This file works out which commits a revision stands for in a work tree.
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"regexp"
+	"strings"
+
+	"github.com/hotlint/hotlint/internal/env"
+)
+
+// since is the past that changes are counted from. A merge base wins over a revision.
+type since struct{ revision, mergeBase string }
+
+// unstaged counts changes from the index.
+var unstaged since
+
+// workTreeOf returns the root that git finds from a path, or "".
+func workTreeOf(path string) string { return env.Nearest(path, ".git") }
+
+// workTrees knows whose revision a call means: that of a named path's repository.
+type workTrees struct {
+	named map[string]bool // by root
+}
+
+func newWorkTrees(namedPaths []string) *workTrees {
+	trees := &workTrees{named: map[string]bool{}}
+	for _, path := range namedPaths {
+		trees.named[workTreeOf(path)] = true
+	}
+	return trees
+}
+
+// commits returns git diff's arguments for the work tree at root, where g runs:
+// none for the index, one commit, or the two of a range. A submodule follows its
+// superproject, unless it holds a named path and knows the revision itself.
+func (w *workTrees) commits(ctx context.Context, g *checkout, root string, past since) ([]string, error) {
+	if past == unstaged {
+		return nil, nil
+	}
+	commits, err := g.commits(ctx, past)
+	outerRoot := workTreeOf(filepath.Dir(root))
+	if w.named[root] && !errors.Is(err, errNoCommit) || root == "" || outerRoot == "" || outerRoot == root {
+		return commits, err
+	}
+	path := filepath.ToSlash(env.Relative(outerRoot, root))
+	outer, outerErr := newGit(ctx, outerRoot)
+	if outerErr != nil || !outer.hasSubmodule(ctx, path) {
+		return commits, err
+	}
+	if commits, err = w.commits(ctx, outer, outerRoot, past); err != nil {
+		return nil, err
+	}
+	for i, commit := range commits {
+		if commits[i], err = recordedIn(ctx, outer, commit, g, path); err != nil {
+			return nil, fmt.Errorf("submodule %s: %w", path, err)
+		}
+	}
+	return commits, nil
+}
+
+// recordedIn returns what a superproject's commit has for the submodule at a path.
+func recordedIn(ctx context.Context, outer *checkout, commit string, submodule *checkout, path string) (string, error) {
+	switch recorded, err := outer.recorded(ctx, commit, path); {
+	case err != nil:
+		return "", err
+	case recorded == "":
+		return submodule.emptyTree(ctx)
+	default:
+		return submodule.commit(ctx, recorded)
+	}
+}
+
+// commits resolves the past in g's own repository.
+func (g *checkout) commits(ctx context.Context, past since) ([]string, error) {
+	commits, err := g.resolve(ctx, past)
+	if errors.Is(err, errNoCommit) && g.precedesHistory(ctx, past) {
+		empty, err := g.emptyTree(ctx)
+		return []string{empty}, err
+	}
+	return commits, err
+}
+
+// ancestorOfHead matches HEAD~, HEAD^^ and the like.
+var ancestorOfHead = regexp.MustCompile(`^(HEAD|@)(~\d*|\^1?)+$`)
+
+// precedesHistory reports whether a past that git does not know lies before the
+// first commit, as against in history that a shallow clone lacks.
+func (g *checkout) precedesHistory(ctx context.Context, past since) bool {
+	if _, err := g.commit(ctx, "HEAD"); err != nil {
+		return errors.Is(err, errNoCommit)
+	}
+	if !ancestorOfHead.MatchString(cmp.Or(past.mergeBase, past.revision)) {
+		return false
+	}
+	shallow, _ := g.line(ctx, "rev-parse", "--is-shallow-repository")
+	return shallow == "false"
+}
+
+func (g *checkout) resolve(ctx context.Context, past since) ([]string, error) {
+	from, to, isRange := strings.Cut(past.revision, "..")
+	to, symmetric := strings.CutPrefix(to, ".")
+	if past.mergeBase != "" {
+		from, to, isRange, symmetric = past.mergeBase, "", false, true
+	}
+	first, err := g.commit(ctx, cmp.Or(from, "HEAD"))
+	if err != nil || !isRange && !symmetric {
+		return []string{first}, err
+	}
+	last, err := g.commit(ctx, cmp.Or(to, "HEAD"))
+	if err == nil && symmetric {
+		first, err = g.mergeBase(ctx, first, last)
+	}
+	if isRange {
+		return []string{first, last}, err
+	}
+	return []string{first}, err
+}
