@@ -55,13 +55,16 @@ func oracle(t *testing.T, dir string, environ []string, args ...string) findings
 	}
 	for _, issue := range answer.Issues {
 		if issue.FromLinter == api.Typecheck {
-			t.Fatalf("the input does not compile: %s: %s", issue.Pos, issue.Text)
+			t.Errorf("the input does not compile: %s: %s", issue.Pos, issue.Text)
 		}
 		// hotlint keeps related information inside its finding.
 		if !strings.Contains(issue.Text, "(related information): ") {
 			at := api.Position{Line: issue.Pos.Line, Column: max(issue.Pos.Column, 1)}
 			want.add(report.Place(dir, issue.Pos.Filename, at), report.Shorten(dir, issue.Text), issue.FromLinter)
 		}
+	}
+	if t.Failed() {
+		t.FailNow()
 	}
 	text, err := json.Marshal(want)
 	testenv.Check(t, err)

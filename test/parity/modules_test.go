@@ -80,8 +80,12 @@ func TestEveryLinter(t *testing.T) {
 func TestDealt(t *testing.T) {
 	testenv.NeedFull(t)
 	dir := testenv.Dealt(t)
-	// godot crashes on one and musttag fails on the other, which ends a run of golangci-lint.
-	for _, fatal := range []string{"staticcheck/staticcheck/sa9009", "vet/go/analysis/passes/unmarshal"} {
+	// Each of these ends a run of golangci-lint.
+	for _, fatal := range []string{
+		"staticcheck/staticcheck/sa9009",     // godot crashes
+		"vet/go/analysis/passes/unmarshal",   // musttag fails
+		"vet/go/analysis/passes/directive/a", // dealing repeats its //go:debug line, which the go command refuses
+	} {
 		testenv.Check(t, os.RemoveAll(filepath.Join(dir, fatal)))
 	}
 	testenv.WriteFile(t, filepath.Join(dir, ".golangci.yml"), everyLinter+everyCheck)
