@@ -85,6 +85,8 @@ func TestDealt(t *testing.T) {
 		"staticcheck/staticcheck/sa9009",     // godot crashes
 		"vet/go/analysis/passes/unmarshal",   // musttag fails
 		"vet/go/analysis/passes/directive/a", // dealing repeats its //go:debug line, which the go command refuses
+		"unused/unused/example.com/linkname", // the compiler finds two symbols of one name
+		"unused/unused/example.com/cgo",      // the compiler allows its directive only in generated code
 	} {
 		testenv.Check(t, os.RemoveAll(filepath.Join(dir, fatal)))
 	}

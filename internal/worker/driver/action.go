@@ -34,7 +34,7 @@ type action struct {
 // do runs an analyzer, after those that it requires, unless that is done. A
 // helper sees what its user does.
 func (u *unit) do(analyzer *analysis.Analyzer, inherited *shown) *action {
-	traits := u.Traits(analyzer)
+	traits := u.config.Traits(analyzer)
 	v := inherited
 	if traits.Scope != Helper {
 		v = u.views[traits.Scope]
@@ -75,7 +75,7 @@ func (u *unit) perform(act *action, v *shown, analyzer *analysis.Analyzer, trait
 		}
 		pass.ResultOf[required] = done.value
 	}
-	if err := u.ctx.Err(); err != nil {
+	if err := u.run.ctx.Err(); err != nil {
 		return err
 	}
 	kept := u.keptFacts(analyzer)
@@ -87,17 +87,17 @@ func (u *unit) perform(act *action, v *shown, analyzer *analysis.Analyzer, trait
 	}
 	act.value, act.notes, act.needsWhole = value, pass.Carried, pass.NeedsWhole
 	for _, d := range pass.diagnostics {
-		act.issues = append(act.issues, u.issue(analyzer, d))
+		act.issues = append(act.issues, u.parsed.issue(analyzer, d))
 	}
 	act.diagnostics = len(act.issues)
 	act.issues = append(act.issues, pass.emitted...)
-	u.trees.RLock()
-	defer u.trees.RUnlock()
+	u.parsed.trees.RLock()
+	defer u.parsed.trees.RUnlock()
 	for i := range act.issues {
 		if pass.Amend != nil {
 			pass.Amend(&act.issues[i])
 		}
-		u.unadjust(&act.issues[i])
+		u.parsed.unadjust(&act.issues[i])
 		if traits.Review != nil && len(act.issues[i].Fixes) > 0 {
 			traits.Review(pass, &act.issues[i])
 		}
@@ -107,10 +107,10 @@ func (u *unit) perform(act *action, v *shown, analyzer *analysis.Analyzer, trait
 
 // supervise runs the analyzer itself, and survives its panic or its hanging.
 func (u *unit) supervise(pass *Pass, traits Traits) (any, error) {
-	if u.Careful {
-		u.alone.Lock()
-		defer u.alone.Unlock()
-		u.announce(func(p *api.Progress) { p.Linter = u.linterOf(pass.Analyzer) })
+	if u.config.Careful {
+		u.run.driver.alone.Lock()
+		defer u.run.driver.alone.Unlock()
+		u.run.announce(func(p *api.Progress) { p.Linter = u.linterOf(pass.Analyzer) })
 	}
 	run := traits.Run
 	if run == nil {
@@ -128,24 +128,22 @@ func (u *unit) supervise(pass *Pass, traits Traits) (any, error) {
 		defer recovered(&e.err)
 		e.value, e.err = run(pass)
 	}()
-	timer := time.NewTimer(u.Timeout)
+	timer := time.NewTimer(u.config.Timeout)
 	defer timer.Stop()
 	select {
 	case e := <-ended:
-		u.passesMu.Lock()
-		defer u.passesMu.Unlock()
-		u.passes = append(u.passes, pass)
+		u.passes.add(pass)
 		return e.value, e.err
 	case <-timer.C:
-		u.Turns.hung.Store(true)
-		return nil, fmt.Errorf("it did not finish in %v; set HOTLINT_LINTER_TIMEOUT to allow more", u.Timeout)
+		u.config.Turns.hung.Store(true)
+		return nil, fmt.Errorf("it did not finish in %v; set HOTLINT_LINTER_TIMEOUT to allow more", u.config.Timeout)
 	}
 }
 
 // protect gives an analyzer that would write to the syntax the use of it alone.
 // The function returned puts it back as it was.
 func (u *unit) protect(pass *Pass, traits Traits) (release func()) {
-	u.trees.RLock()
+	u.parsed.trees.RLock()
 	var undos []func()
 	for i := 0; traits.Protect != nil && i < len(pass.Files); i++ {
 		if undo := traits.Protect(pass.Files[i]); undo != nil {
@@ -153,15 +151,15 @@ func (u *unit) protect(pass *Pass, traits Traits) (release func()) {
 		}
 	}
 	if len(undos) == 0 {
-		return u.trees.RUnlock
+		return u.parsed.trees.RUnlock
 	}
-	u.trees.RUnlock()
-	u.trees.Lock()
+	u.parsed.trees.RUnlock()
+	u.parsed.trees.Lock()
 	return func() {
 		for _, undo := range undos {
 			undo()
 		}
-		u.trees.Unlock()
+		u.parsed.trees.Unlock()
 	}
 }
 
@@ -169,7 +167,7 @@ func (u *unit) protect(pass *Pass, traits Traits) (release func()) {
 func (u *unit) linterOf(analyzer *analysis.Analyzer) string {
 	var needs func(*analysis.Analyzer) bool
 	needs = func(a *analysis.Analyzer) bool { return a == analyzer || slices.ContainsFunc(a.Requires, needs) }
-	for _, linter := range u.linters {
+	for _, linter := range u.run.linters {
 		if slices.ContainsFunc(linter.Analyzers, needs) {
 			return linter.Name
 		}

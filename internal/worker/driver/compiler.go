@@ -85,7 +85,7 @@ func (u *unit) checkTestSignature(fn *ast.FuncDecl) {
 // checkWithoutTests finds the uses of test files' declarations in other files,
 // since the package's test variant stands in for the package itself.
 func (u *unit) checkWithoutTests() {
-	if !slices.ContainsFunc(u.syntax, isTestFile) {
+	if !slices.ContainsFunc(u.parsed.syntax, isTestFile) {
 		return
 	}
 	testOnly := func(id *ast.Ident) bool {
@@ -128,8 +128,8 @@ func (u *unit) hidesPromoted(selection *types.Selection) bool {
 }
 
 func (u *unit) declaredInTest(object types.Object) bool {
-	at := workspace.IndexAt(u.syntax, object.Pos())
-	return at >= 0 && isTestFile(u.syntax[at])
+	at := workspace.IndexAt(u.parsed.syntax, object.Pos())
+	return at >= 0 && isTestFile(u.parsed.syntax[at])
 }
 
 func (u *unit) mayLackBody(fn *ast.FuncDecl) bool {
@@ -142,7 +142,7 @@ func (u *unit) mayLackBody(fn *ast.FuncDecl) bool {
 
 // allows reports whether the module's go line is at least a version.
 func (u *unit) allows(least string) bool {
-	return version.Compare(u.goVersion(u.node.pkg), least) >= 0
+	return version.Compare(u.run.driver.goVersion(u.node.pkg), least) >= 0
 }
 
 // checkDirective adds to embedded the files that it finds for each variable.
@@ -220,7 +220,7 @@ func (u *unit) checkEmbed(file *ast.File, at token.Pos, subject ast.Node, files 
 	case len(spec.Values) > 0:
 		u.addError(at, "go:embed cannot apply to var with initializer", sound)
 	case !u.allows("go1.16"):
-		u.addError(at, fmt.Sprintf("go:embed requires go1.16 or later (-lang was set to %s; check go.mod)", version.Lang(u.goVersion(u.node.pkg))), sound)
+		u.addError(at, fmt.Sprintf("go:embed requires go1.16 or later (-lang was set to %s; check go.mod)", version.Lang(u.run.driver.goVersion(u.node.pkg))), sound)
 	case u.info.Defs[spec.Names[0]] != nil:
 		v := u.info.Defs[spec.Names[0]]
 		name := types.TypeString(v.Type(), types.RelativeTo(u.pkg))

@@ -88,12 +88,12 @@ func (r *run) confirm(n *node, warm *result, linters []task) (*result, *Differen
 			agreed.reports[name].proof = whole.proof
 		}
 	}
-	r.save(n.pkg, whole)
+	r.driver.save(n.pkg, whole)
 	proven := &agreed
 	if difference != nil {
 		proven = whole
 	}
-	r.slot(n.pkg.ID).replace(warm, proven)
+	r.driver.slot(n.pkg.ID).replace(warm, proven)
 	return proven, difference, nil
 }
 

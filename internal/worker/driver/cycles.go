@@ -1,6 +1,7 @@
 package driver
 
 import (
+	"math"
 	"slices"
 
 	"golang.org/x/tools/go/analysis"
@@ -33,7 +34,7 @@ type edges func(*function) []string
 func allUses(fn *function) []string { return fn.uses }
 
 func (d *Driver) edgesOf(analyzer *analysis.Analyzer) edges {
-	onlyCalls := d.Traits(analyzer).SkipsWrappers
+	onlyCalls := d.config.Traits(analyzer).SkipsWrappers
 	return func(fn *function) []string {
 		switch {
 		case slices.Contains(fn.leafFor, analyzer):
@@ -57,7 +58,7 @@ type descent struct {
 
 // descend is Tarjan's search for strongly connected components.
 func (g callGraph) descend(roots []*function, from edges, matters func(*function) bool, targets ...*function) descent {
-	const finished = int(^uint(0) >> 1)
+	const finished = math.MaxInt
 	d := descent{leads: map[*function]bool{}}
 	for _, fn := range targets {
 		d.leads[fn] = true
@@ -143,7 +144,7 @@ func (g editedGraph) hasInitialisationCycle() bool {
 func (g editedGraph) entries(driver *Driver, analyzer *analysis.Analyzer) (entries []*function, inside bool) {
 	from := driver.edgesOf(analyzer)
 	var undecided []*function
-	if driver.Traits(analyzer).SkipsWrappers {
+	if driver.config.Traits(analyzer).SkipsWrappers {
 		undecided = g.undecided(analyzer, from)
 	}
 	d := g.graph.descend(g.edited, from, func(fn *function) bool { return hasFactOf(analyzer, fn.facts) }, undecided...)
@@ -161,7 +162,7 @@ func (d *Driver) disturbsOrder(before, now editedGraph, changed workspace.Names)
 		now.graph.descend(now.edited, allUses, hasFacts).cycles,
 	)}
 	return slices.ContainsFunc(d.recordedAnalyzers, func(analyzer *analysis.Analyzer) bool {
-		skipsWrappers := d.Traits(analyzer).SkipsWrappers
+		skipsWrappers := d.config.Traits(analyzer).SkipsWrappers
 		if !skipsWrappers && !suspects.hasOnCycle(func(fn *function) bool { return hasFactOf(analyzer, fn.facts) }) {
 			return false // as for most edits, which so cost no more walks
 		}

@@ -1,26 +1,7 @@
-// Package driver runs go/analysis analyzers on a package graph, and redoes as
-// little as it can.
-//
-// Between packages, an importer sees only a summary of each import: its export
-// data and its facts. A package's result is keyed by its own files and by its
-// imports' API hashes, which cover declarations and facts but neither bodies nor
-// positions. So a body edit spares every importer, and a summary serves any
-// module or checkout that has the same source.
-//
-// Within a package, a run starts from an earlier result. It type-checks the
-// edited files against the outlines of the others, whose functions keep their
-// facts, and takes the other files' issues from before. Only analyzers that
-// declare a narrow Scope take part; the rest see the whole package every time.
-//
-// Those shortcuts rest on what is known of other people's analyzers, so their
-// results are never stored on disk. The Backlog has each edited package analysed
-// whole in a pause, and that outcome is the one that lasts.
 package driver
 
 import (
 	"cmp"
-	"go/ast"
-	"go/types"
 	"reflect"
 	"slices"
 	"sync"
@@ -43,68 +24,11 @@ type Linter struct {
 	// Inputs, unless nil, identifies what the issues in a package depend on beyond
 	// the package and Config.IssueSalt. An error fails the linter there.
 	Inputs func(*workspace.Package) (string, error)
+	// Searches says that it looks all over the disk for the names that a package leaves
+	// undefined. No key covers that, so such a package is analysed at each run.
+	Searches bool
 	// Varies, unless nil, picks the issues that differ from run to run by themselves.
 	Varies func(api.Issue) bool
-}
-
-// Scope is what an analyzer's issues in one file, and its facts, depend on. Each
-// scope includes the imports' types and facts, but for Text.
-type Scope int
-
-// The scopes.
-const (
-	// Package is everything in the package.
-	Package Scope = iota
-	// Syntax is the syntax of every file, and the types of declarations alone.
-	Syntax
-	// Declarations is the file, the package's declarations and the facts of its
-	// functions. The analyzer is shown other files' outlines.
-	Declarations
-	// Bodies is Declarations, for an analyzer that would take a function without
-	// a body at its word, and so is not shown those of the outlines.
-	Bodies
-	// File is Declarations, for an analyzer that needs only the types of the
-	// declarations, and so is not shown other files.
-	File
-	// Text is the file's text and path alone.
-	Text
-	// Helper is the scope of whichever analyzer requires this one.
-	Helper
-	// Carried is Package, for an analyzer that keeps its own notes on each file
-	// from run to run: see Pass.Carried.
-	Carried
-)
-
-// Traits say how to run an analyzer. The zero value is right for any analyzer
-// that keeps the rules of go/analysis.
-type Traits struct {
-	Scope Scope
-	// Link, unless nil, finds a file's exceptions to the Scope.
-	Link func(*CheckedFile) Link
-	// Leaf, unless nil, picks the functions and variables from which the analyzer
-	// never descends into others, in its search for facts.
-	Leaf func(types.Object) bool
-	// SkipsWrappers says that the analyzer looks up the facts of a function that is
-	// called through a wrapper, and does not descend into it, nor into a function
-	// literal. It must report nothing, keep facts on functions only, and take its result from its facts.
-	SkipsWrappers bool
-	// Run, unless nil, takes the place of the analyzer's own.
-	Run func(*Pass) (any, error)
-	// Review, unless nil, may change each of the analyzer's issues that has fixes,
-	// while the pass's syntax and types are still there. Its verdict is reused with
-	// the issue, so it must keep within the Scope.
-	Review func(*Pass, *api.Issue)
-	// Applies, unless nil, says in which packages there is anything to do.
-	Applies func(*workspace.Package) bool
-	// Protect is for an analyzer that writes to syntax. It returns nil if the
-	// file is safe, and otherwise a function that undoes the writes.
-	Protect func(*ast.File) (undo func())
-	// DeclaredFacts says that an object's facts follow from its declaration, so
-	// that API hashes need not cover them.
-	DeclaredFacts bool
-	// MentionedFacts says that the analyzer and its users look up only objects
-	// that the package names, so AllObjectFacts may leave out the others.
-	MentionedFacts bool
 }
 
 // Config is what a Driver holds fixed.
@@ -129,19 +53,22 @@ type Config struct {
 	Verify bool
 	// Careful runs one analyzer at a time, and announces it as progress.
 	Careful bool
+	// Analysed hears how a package was analysed for a request, and how long that took.
+	// It is called from any goroutine, and not for a dependency's first version.
+	Analysed func(*Plan, time.Duration)
 }
 
 // Driver holds results between runs. It is safe for concurrent use.
 type Driver struct {
-	Config
+	config    Config
 	factTypes []reflect.Type // in a fixed order, for encoding
 	// Of the FactAnalyzers, those whose facts records hold, and those that have work
 	// in some packages only.
 	recordedAnalyzers, selectiveAnalyzers []*analysis.Analyzer
 
-	settled sync.Map // *workspace.Package → *node, finished
-	slots   sync.Map // package ID → *slot
-	alone   sync.Mutex
+	immutable sync.Map // *workspace.Package with ImmutableDeps → *node, finished
+	slots     sync.Map // package ID → *slot
+	alone     sync.Mutex
 }
 
 // summaryFormat must change whenever this package would write another summary
@@ -151,7 +78,7 @@ const summaryFormat = "summary 5"
 
 // New returns a driver with nothing in memory.
 func New(cfg Config) *Driver {
-	d := &Driver{Config: cfg}
+	d := &Driver{config: cfg}
 	for _, analyzer := range cfg.FactAnalyzers {
 		for _, fact := range analyzer.FactTypes {
 			d.factTypes = append(d.factTypes, reflect.TypeOf(fact))
@@ -170,7 +97,7 @@ func New(cfg Config) *Driver {
 	for _, t := range d.factTypes {
 		salt.Add(typeName(t))
 	}
-	d.FactSalt = salt.Sum()
+	d.config.FactSalt = salt.Sum()
 	return d
 }
 

@@ -123,7 +123,7 @@ func (d *Driver) decodeFacts(data []byte, pkg *types.Package) factTable {
 
 // importedFact returns a dependency's fact, or nil.
 func (u *unit) importedFact(pkg *types.Package, key factKey) analysis.Fact {
-	dep := u.world.byTypes[pkg]
+	dep := u.parsed.world.byTypes[pkg]
 	if dep == nil {
 		return nil
 	}
@@ -174,7 +174,7 @@ func (u *unit) bindFacts(pass *analysis.Pass, own factTable, kept map[types.Obje
 		packages := slices.Clone(u.pkg.Imports())
 		if !mentionedOnly {
 			packages = nil
-			for _, dep := range u.world.closure {
+			for _, dep := range u.parsed.world.closure {
 				packages = append(packages, dep.types)
 			}
 		}
@@ -198,7 +198,7 @@ func (u *unit) bindFacts(pass *analysis.Pass, own factTable, kept map[types.Obje
 				}
 			}
 		} else {
-			for _, dep := range u.world.closure {
+			for _, dep := range u.parsed.world.closure {
 				tables = append(tables, dep.facts())
 			}
 		}

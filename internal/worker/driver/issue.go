@@ -15,27 +15,27 @@ import (
 
 // position follows //line directives where they lead to one of the package's
 // files, as those of cgo do, and otherwise gives the physical place.
-func (a *analysisState) position(pos token.Pos) token.Position {
-	if adjusted := a.fset.PositionFor(pos, true); a.sources[adjusted.Filename] != nil {
+func (p *parsed) position(pos token.Pos) token.Position {
+	if adjusted := p.fset.PositionFor(pos, true); p.sources[adjusted.Filename] != nil {
 		return adjusted
 	}
-	return a.fset.PositionFor(pos, false)
+	return p.fset.PositionFor(pos, false)
 }
 
 // unadjust brings back an issue that a //line directive has led out of the
 // package, if the directive covers its whole file. Any other stays astray and is
 // never reported, as in golangci-lint.
-func (a *analysisState) unadjust(issue *api.Issue) {
-	for i := 0; i < len(a.syntax) && a.sources[issue.Path] == nil; i++ {
-		if s := a.syntax[i]; s.Token.Position(s.AST.Pos()).Filename == issue.Path && issue.Offset <= s.Token.Size() {
+func (p *parsed) unadjust(issue *api.Issue) {
+	for i := 0; i < len(p.syntax) && p.sources[issue.Path] == nil; i++ {
+		if s := p.syntax[i]; s.Token.Position(s.AST.Pos()).Filename == issue.Path && issue.Offset <= s.Token.Size() {
 			at := s.Token.PositionFor(s.Token.Pos(issue.Offset), false)
 			issue.Path, issue.Line, issue.Column = at.Filename, at.Line, at.Column
 		}
 	}
 }
 
-func (a *analysisState) compileError(at token.Position, message string) api.Issue {
-	if pkg := a.node.pkg; a.sources[at.Filename] == nil && len(pkg.Files) > 0 {
+func (p *parsed) compileError(at token.Position, message string) api.Issue {
+	if pkg := p.pkg; p.sources[at.Filename] == nil && len(pkg.Files) > 0 {
 		at = token.Position{Filename: pkg.Files[0].Path, Line: 1, Column: 1}
 	}
 	return api.Issue{Linter: api.Typecheck, Text: message, Path: at.Filename, Line: at.Line, Column: at.Column, Offset: at.Offset}
@@ -43,8 +43,8 @@ func (a *analysisState) compileError(at token.Position, message string) api.Issu
 
 // issue converts a diagnostic. Its Linter, and the prefix of its Text, are left
 // for the report to add.
-func (a *analysisState) issue(analyzer *analysis.Analyzer, d analysis.Diagnostic) api.Issue {
-	at := a.position(d.Pos)
+func (p *parsed) issue(analyzer *analysis.Analyzer, d analysis.Diagnostic) api.Issue {
+	at := p.position(d.Pos)
 	issue := api.Issue{
 		Analyzer: analyzer.Name, Category: d.Category, Text: d.Message, URL: d.URL,
 		Path: at.Filename, Line: at.Line, Column: at.Column, Offset: at.Offset,
@@ -52,14 +52,14 @@ func (a *analysisState) issue(analyzer *analysis.Analyzer, d analysis.Diagnostic
 	if issue.URL == "" || strings.HasPrefix(issue.URL, "#") {
 		issue.URL = analyzer.URL
 	}
-	if end := a.position(d.End); d.End > d.Pos && end.Filename == at.Filename {
+	if end := p.position(d.End); d.End > d.Pos && end.Filename == at.Filename {
 		issue.EndLine, issue.EndColumn = end.Line, end.Column
 	}
 	for _, info := range d.Related {
-		issue.Related = append(issue.Related, a.related(&issue, info.Pos, info.End, info.Message))
+		issue.Related = append(issue.Related, p.related(&issue, info.Pos, info.End, info.Message))
 	}
 	for _, suggested := range d.SuggestedFixes {
-		if fix, ok := a.fix(suggested); ok {
+		if fix, ok := p.fix(suggested); ok {
 			issue.Fixes = append(issue.Fixes, fix)
 		}
 	}
@@ -68,12 +68,12 @@ func (a *analysisState) issue(analyzer *analysis.Analyzer, d analysis.Diagnostic
 
 // related places a note where it points, or at its issue if that is outside the
 // package: a dependency's lines can move without this package being redone.
-func (a *analysisState) related(issue *api.Issue, pos, end token.Pos, message string) api.Related {
-	message = strings.ReplaceAll(message, a.Workspace.Go.Scratch, "$TMPDIR") // SA9007 quotes it, and each worker has its own
+func (p *parsed) related(issue *api.Issue, pos, end token.Pos, message string) api.Related {
+	message = strings.ReplaceAll(message, p.workspace.Go.Scratch, "$TMPDIR") // SA9007 quotes it, and each worker has its own
 	note := api.Related{Path: issue.Path, Message: message, Range: api.Range{Start: api.Position{Line: issue.Line, Column: issue.Column}}}
-	if at := a.position(pos); a.sources[at.Filename] != nil {
+	if at := p.position(pos); p.sources[at.Filename] != nil {
 		note.Path, note.Range.Start = at.Filename, api.Position{Line: at.Line, Column: at.Column}
-		if until := a.position(end); end > pos && until.Filename == at.Filename {
+		if until := p.position(end); end > pos && until.Filename == at.Filename {
 			note.Range.End = api.Position{Line: until.Line, Column: until.Column}
 		}
 	}
@@ -81,14 +81,14 @@ func (a *analysisState) related(issue *api.Issue, pos, end token.Pos, message st
 }
 
 // fix converts a fix whose edits all lie in the package's own text.
-func (a *analysisState) fix(suggested analysis.SuggestedFix) (api.Fix, bool) {
+func (p *parsed) fix(suggested analysis.SuggestedFix) (api.Fix, bool) {
 	fix := api.Fix{Message: suggested.Message}
 	for _, edit := range suggested.TextEdits {
 		if !edit.End.IsValid() {
 			edit.End = edit.Pos
 		}
-		file := a.fset.File(edit.Pos)
-		if file == nil || a.sources[file.Name()] == nil || edit.End < edit.Pos || int(edit.End) > file.Base()+file.Size() {
+		file := p.fset.File(edit.Pos)
+		if file == nil || p.sources[file.Name()] == nil || edit.End < edit.Pos || int(edit.End) > file.Base()+file.Size() {
 			return api.Fix{}, false
 		}
 		fix.Edits = append(fix.Edits, api.Edit{Path: file.Name(), Start: file.Offset(edit.Pos), End: file.Offset(edit.End), Text: string(edit.NewText)})
@@ -98,18 +98,9 @@ func (a *analysisState) fix(suggested analysis.SuggestedFix) (api.Fix, bool) {
 
 var quotedPosition = regexp.MustCompile("[^\\s`\"(]+\\.go:[0-9]+-?")
 
-var instanceOfFunction = regexp.MustCompile(`\w\[.*func\(`)
-
-// spellsInstance reports whether an issue has a function type as a type argument.
-// go/types names its parameters as the first body does that has such an instance.
-func spellsInstance(issue api.Issue) bool {
-	return strings.Contains(issue.Text, "func(") && instanceOfFunction.MatchString(issue.Text)
-}
-
 // spansFiles reports whether an issue says anything about another file.
 func spansFiles(issue api.Issue) bool {
 	return strings.Contains(issue.Text, ".go:") || strings.Contains(issue.Text, "(declared at line ") || strings.Contains(issue.Text, "nil (line") ||
-		spellsInstance(issue) ||
 		slices.ContainsFunc(issue.Related, func(note api.Related) bool { return note.Path != issue.Path }) ||
 		slices.ContainsFunc(issue.Fixes, func(fix api.Fix) bool {
 			return slices.ContainsFunc(fix.Edits, func(edit api.Edit) bool { return edit.Path != issue.Path })

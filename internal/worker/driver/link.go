@@ -48,14 +48,14 @@ type recordedLink struct {
 
 // addLinks records a file's links for all of the run's analyzers that have any.
 func (u *unit) addLinks(r *record, s *workspace.Syntax) {
-	r.links = make(map[*analysis.Analyzer]recordedLink, len(u.linking))
-	if len(u.linking) == 0 {
+	r.links = make(map[*analysis.Analyzer]recordedLink, len(u.run.linking))
+	if len(u.run.linking) == 0 {
 		return
 	}
 	file := CheckedFile{Syntax: s, Root: inspector.New([]*ast.File{s.AST}).Root(), Package: u.node.pkg, Types: u.pkg, Info: u.info}
-	for _, analyzer := range u.linking {
+	for _, analyzer := range u.run.linking {
 		file.Fact = func(fn *types.Func) analysis.Fact { return u.factAbout(fn, analyzer) }
-		link := u.Traits(analyzer).Link(&file)
+		link := u.config.Traits(analyzer).Link(&file)
 		r.links[analyzer] = recordedLink{whole: link.Whole, follows: u.ownKeys(link.Follows), holds: u.ownKeys(link.Holds)}
 		r.implied = append(r.implied, link.Names...)
 	}

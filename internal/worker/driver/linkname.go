@@ -35,7 +35,7 @@ func linknames(s *workspace.Syntax) (found []linkname) {
 // returns the names that have one anywhere in the package.
 func (u *unit) checkLinknames() workspace.Names {
 	linked := workspace.Names{}
-	for i, s := range u.syntax {
+	for i, s := range u.parsed.syntax {
 		for _, l := range linknames(s) {
 			if message := u.objectionTo(l, s, linked[l.local]); message != "" && u.edited[i] {
 				u.addError(l.at, message, sound)

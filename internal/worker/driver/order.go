@@ -24,7 +24,7 @@ func isGenericFunction(object types.Object) bool {
 // comesLater reports whether a function is a generic one of a file after all the
 // edited ones, whose facts such an analyzer would not have yet.
 func (u *unit) comesLater(object types.Object) bool {
-	return isGenericFunction(object) && !slices.Contains(u.edited[workspace.IndexAt(u.syntax, object.Pos()):], true)
+	return isGenericFunction(object) && !slices.Contains(u.edited[workspace.IndexAt(u.parsed.syntax, object.Pos()):], true)
 }
 
 // undecided returns the callers through a wrapper of which the graph cannot tell
@@ -76,10 +76,10 @@ func (g editedGraph) firstReached(from edges) map[*function]int {
 // an analyzer's order, with the facts that they had. Those hold unless disturbsOrder
 // says otherwise, and the analyzer could not find them again without the other bodies.
 func (u *unit) keptFacts(analyzer *analysis.Analyzer) map[types.Object][]functionFact {
-	if u.whole || !u.Traits(analyzer).SkipsWrappers {
+	if u.whole || !u.config.Traits(analyzer).SkipsWrappers {
 		return nil
 	}
-	entries, _ := u.before().entries(u.Driver, analyzer)
+	entries, _ := u.before().entries(u.run.driver, analyzer)
 	if len(entries) == 0 {
 		return nil
 	}

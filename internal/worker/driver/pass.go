@@ -1,15 +1,8 @@
 package driver
 
 import (
-	"bytes"
-	"errors"
 	"fmt"
-	"go/token"
-	"io/fs"
-	"os"
-	"path/filepath"
 	"slices"
-	"strings"
 	"sync"
 
 	"golang.org/x/tools/go/analysis"
@@ -54,14 +47,14 @@ type Pass struct {
 
 func (u *unit) newPass(analyzer *analysis.Analyzer, v *shown) *Pass {
 	pkg := u.node.pkg
-	p := &Pass{Package: pkg, Syntax: u.syntax, Edited: v.reported, Redeclared: u.redeclared, Again: u.base != nil, unit: u, view: v}
+	p := &Pass{Package: pkg, Syntax: u.parsed.syntax, Edited: v.reported, Redeclared: u.edit.redeclared, Again: u.base != nil, unit: u, view: v}
 	p.Pass = &analysis.Pass{
 		Analyzer:   analyzer,
-		Fset:       u.fset,
+		Fset:       u.parsed.fset,
 		Files:      v.files,
 		Pkg:        u.pkg,
 		TypesInfo:  u.info,
-		TypesSizes: u.Workspace.Sizes,
+		TypesSizes: u.config.Workspace.Sizes,
 		Module:     new(analysis.Module),
 		ResultOf:   map[*analysis.Analyzer]any{},
 		ReadFile:   u.readFile,
@@ -86,10 +79,10 @@ func (u *unit) newPass(analyzer *analysis.Analyzer, v *shown) *Pass {
 }
 
 func (u *unit) readFile(path string) ([]byte, error) {
-	if f := u.sources[path]; f != nil {
+	if f := u.parsed.sources[path]; f != nil {
 		return slices.Clone(f.Text), nil
 	}
-	for _, s := range u.syntax {
+	for _, s := range u.parsed.syntax {
 		if s.File.Path == path {
 			return slices.Clone(s.File.Text), nil
 		}
@@ -105,157 +98,31 @@ func (p *Pass) Emit(issue api.Issue) {
 	p.emitted = append(p.emitted, issue)
 }
 
-// Disk is where an analyzer that opens files by name finds the analysed text.
-type Disk struct {
-	// Fset has the pass's positions, under the names to open.
-	Fset *token.FileSet
-	// Dir is the package's directory, or else a private copy of it.
-	Dir string
-}
+// LacksNames reports whether the Edited files use a name that nothing declares.
+func (p *Pass) LacksNames() bool { return p.unit.lacksNames() }
 
 // ResultOfHelper returns the result of an analyzer that one of the required ones requires.
 func (p *Pass) ResultOfHelper(analyzer *analysis.Analyzer) any {
 	return p.unit.do(analyzer, p.view).value
 }
 
-// VetLineDirectives returns an error if a //line directive could lead an
-// analyzer to read, and quote, a file outside the project.
-func (p *Pass) VetLineDirectives() error { return p.unit.vetted() }
-
-// OnDisk calls run with a Disk on which the files hold the analysed text. That is
-// the real one if they do so throughout; otherwise what run has
-// reported is dropped, and it is called on a copy.
-func (p *Pass) OnDisk(files []*workspace.File, run func(Disk) error) error {
-	u := p.unit
-	// Some analyzers also look at the files beside those that they are given.
-	if !slices.ContainsFunc(p.Package.Files, func(f *workspace.File) bool { return !f.Verbatim }) {
-		var watches []func() bool
-		for _, f := range files {
-			watches = append(watches, f.Watch())
-		}
-		err := func() (err error) {
-			defer recovered(&err)
-			return run(Disk{Fset: u.fset, Dir: p.Package.Dir})
-		}()
-		if !slices.ContainsFunc(watches, func(held func() bool) bool { return !held() }) {
-			return err
-		}
-		p.diagnostics, p.emitted = nil, nil
-	}
-	disk, err := u.shadow()
-	if err != nil {
-		return err
-	}
-	return run(disk)
+// endedPasses collects the passes whose analyzers have returned.
+type endedPasses struct {
+	mu     sync.Mutex
+	passes []*Pass
 }
 
-// OnShownFiles is OnDisk for an analyzer that reads each file that it is shown.
-// Where that is an outline it finds the outline, whose positions mean nothing.
-func (p *Pass) OnShownFiles(run func(Disk) error) error {
-	if p.Package.Cgo {
-		return p.OnDisk(p.Package.Files, run)
-	}
-	if len(p.Edited) == len(p.Files) {
-		var shown []*workspace.File
-		for _, s := range p.Edited {
-			shown = append(shown, s.File)
-		}
-		return p.OnDisk(shown, run)
-	}
-	var files []*workspace.File
-	for _, s := range p.Syntax {
-		if slices.Contains(p.Edited, s) {
-			files = append(files, s.File)
-		} else {
-			files = append(files, s.Outline().File())
-		}
-	}
-	disk, err := p.unit.makeShadow("outlines", files)
-	if err != nil {
-		return err
-	}
-	return run(disk)
+func (e *endedPasses) add(pass *Pass) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	e.passes = append(e.passes, pass)
 }
 
-func (a *analysisState) makeShadow(copyName string, contents []*workspace.File) (Disk, error) {
-	pkg := a.node.pkg
-	if pkg.ID != pkg.Path {
-		copyName += "-of-tests"
+// release empties the passes. Some linters hold on to theirs, which would keep
+// all the syntax, types and SSA of every edit alive.
+func (e *endedPasses) release() {
+	for _, pass := range e.passes {
+		*pass.Pass = analysis.Pass{}
+		*pass = Pass{}
 	}
-	if strings.HasSuffix(pkg.Path, "_test") {
-		copyName += "-external"
-	}
-	if a.node.apart {
-		copyName += "-apart"
-	}
-	dir, err := a.Workspace.Shadow(copyName, pkg.Dir, contents)
-	return a.diskAt(dir), err
-}
-
-// Nowhere returns a Disk that has no files, for an analyzer that reads them only
-// to decorate its issues.
-func (p *Pass) Nowhere() Disk {
-	return p.unit.diskAt(filepath.Join(p.unit.Workspace.Go.Scratch, "nowhere"))
-}
-
-// WithImportedText returns a FileSet like fset, for an analyzer that opens the
-// files of other packages in search of a mark. An editable file that has the mark
-// is found with the analysed text, and one without it is not found at all.
-func (p *Pass) WithImportedText(fset *token.FileSet, mark string) (*token.FileSet, error) {
-	ws := p.unit.Workspace
-	places := map[string]string{}
-	for _, dep := range p.unit.world.closure {
-		for _, f := range dep.sources {
-			dir := filepath.Join(ws.Go.Scratch, "nowhere", dep.types.Path())
-			if bytes.Contains(f.Text, []byte(mark)) {
-				var err error
-				if dir, err = ws.Shadow(fmt.Sprintf("imported-%.8x-%s", f.Hash, baseName(f)), filepath.Dir(f.Path), []*workspace.File{f}); err != nil {
-					return nil, err
-				}
-			}
-			places[f.Path] = filepath.Join(dir, baseName(f))
-		}
-	}
-	var files []*token.File
-	for f := range fset.Iterate {
-		if place, editable := places[f.Name()]; editable {
-			f = workspace.Renamed(f, nil, func(string) string { return place })
-		}
-		files = append(files, f)
-	}
-	moved := token.NewFileSet()
-	moved.AddExistingFiles(files...)
-	return moved, nil
-}
-
-func (a *analysisState) diskAt(dir string) Disk {
-	rename := func(name string) string {
-		if a.sources[name] == nil {
-			return name
-		}
-		return filepath.Join(dir, filepath.Base(name))
-	}
-	files := make([]*token.File, len(a.syntax))
-	for i, s := range a.syntax {
-		files[i] = workspace.Renamed(s.Token, s.LineDirectives(), rename)
-	}
-	return Disk{Fset: a.world.fileSet(files), Dir: dir}
-}
-
-func (a *analysisState) vetLineDirectives() error {
-	for _, s := range a.syntax {
-		for _, directive := range s.LineDirectives() {
-			name := directive.Filename
-			if a.sources[name] != nil || a.sources[s.File.Path] == nil && !strings.HasSuffix(name, ".go") {
-				continue
-			}
-			if _, err := os.Lstat(name); errors.Is(err, fs.ErrNotExist) {
-				continue
-			}
-			if err := a.Workspace.MayRead(name); err != nil {
-				return fmt.Errorf("a //line directive in %s names a file that hotlint will not read: %w", filepath.Base(s.File.Path), err)
-			}
-		}
-	}
-	return nil
 }

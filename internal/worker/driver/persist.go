@@ -23,7 +23,7 @@ import (
 func storable(pkg *workspace.Package) bool { return !pkg.Cgo || pkg.Immutable != "" }
 
 func (d *Driver) save(pkg *workspace.Package, res *result) {
-	if d.Store == nil || !storable(pkg) || res.proof.key != res.key || res.health != sound || len(res.errors)+len(res.factFailures) > 0 {
+	if d.config.Store == nil || !storable(pkg) || res.proof.key != res.key || res.health != sound || len(res.errors)+len(res.factFailures) > 0 {
 		return
 	}
 	if pkg.Immutable == "" && res.files == nil { // once loaded, it would be reused file by file
@@ -44,7 +44,7 @@ func (d *Driver) saveSummary(res *result) {
 	for _, field := range [][]byte{[]byte(encoded.dir), encoded.types, encoded.facts} {
 		data = append(binary.BigEndian.AppendUint32(data, uint32(len(field))), field...)
 	}
-	d.Store.Put(res.key, data)
+	d.config.Store.Put(res.key, data)
 }
 
 // load returns a stored result without its reports, or nil.
@@ -52,7 +52,7 @@ func (d *Driver) load(n *node) *result {
 	if !storable(n.pkg) {
 		return nil
 	}
-	data, ok := d.Store.Get(n.key)
+	data, ok := d.config.Store.Get(n.key)
 	if !ok {
 		return nil
 	}
@@ -94,26 +94,26 @@ const rootMark = "\x00root"
 
 func (d *Driver) reportsKey(pkg *workspace.Package, key source.Hash) source.Hash {
 	// Stored paths are relative to the root, so they hold for one place below it.
-	place := mover(d.Workspace.Go.Dir, rootMark)(pkg.Dir + string(filepath.Separator))
-	return new(store.Key).Add("reports", place).AddHash(key).AddHash(d.IssueSalt).Sum()
+	place := mover(d.config.Workspace.Go.Dir, rootMark)(pkg.Dir + string(filepath.Separator))
+	return new(store.Key).Add("reports", place).AddHash(key).AddHash(d.config.IssueSalt).Sum()
 }
 
 func (d *Driver) saveReports(pkg *workspace.Package, res *result) {
 	var stored []storedReport
 	for name, report := range res.reports {
 		if report.proof.key == res.key && report.Failure == "" && !slices.ContainsFunc(report.Issues, quotesDependency(pkg)) {
-			stored = append(stored, storedReport{name, report.task.inputs, moved(report.Issues, d.Workspace.Go.Dir, rootMark)})
+			stored = append(stored, storedReport{name, report.task.inputs, moved(report.Issues, d.config.Workspace.Go.Dir, rootMark)})
 		}
 	}
 	var buffer bytes.Buffer
 	if len(stored) > 0 && gob.NewEncoder(&buffer).Encode(stored) == nil {
-		d.Store.Put(d.reportsKey(pkg, res.key), buffer.Bytes())
+		d.config.Store.Put(d.reportsKey(pkg, res.key), buffer.Bytes())
 	}
 }
 
 // loadReports returns the result with the stored reports that it lacks.
 func (d *Driver) loadReports(n *node, res *result) *result {
-	data, ok := d.Store.Get(d.reportsKey(n.pkg, res.key))
+	data, ok := d.config.Store.Get(d.reportsKey(n.pkg, res.key))
 	var stored []storedReport
 	if !ok || gob.NewDecoder(bytes.NewReader(data)).Decode(&stored) != nil {
 		return res
@@ -121,7 +121,7 @@ func (d *Driver) loadReports(n *node, res *result) *result {
 	fuller := *res
 	fuller.reports = map[string]*LinterResult{}
 	for _, report := range stored {
-		fuller.reports[report.Linter] = &LinterResult{task: task{inputs: report.Inputs}, proof: proof{key: res.key}, Issues: moved(report.Issues, rootMark, d.Workspace.Go.Dir)}
+		fuller.reports[report.Linter] = &LinterResult{task: task{inputs: report.Inputs}, proof: proof{key: res.key}, Issues: moved(report.Issues, rootMark, d.config.Workspace.Go.Dir)}
 	}
 	maps.Copy(fuller.reports, res.reports)
 	return &fuller

@@ -29,6 +29,7 @@ type record struct {
 	dotImports        bool        // it declares names that it need not mention
 	functions         []*function // in order
 	generics          generics
+	literals          []literal
 	// doubtful says that it has an error, or may have one that another error hid.
 	// go/types reports less after its first, so such files are always checked together.
 	doubtful bool
@@ -101,9 +102,6 @@ func objectKey(object types.Object) string {
 // nameInKey returns the identifier by which code refers to the object with a key.
 func nameInKey(key string) string { return key[strings.IndexByte(key, '.')+1:] }
 
-// recorded reports whether records hold an analyzer's facts about functions.
-func (t Traits) recorded() bool { return t.Scope != Package && !t.DeclaredFacts }
-
 // records returns one for each file, new for those that were analysed in full.
 // Where the unit does not compile they have neither facts nor links.
 func (a *analysisState) records() []*record {
@@ -114,9 +112,9 @@ func (a *analysisState) records() []*record {
 	if u.health == sound {
 		u.functionFacts = a.recordedFacts()
 	}
-	a.trees.RLock()
-	defer a.trees.RUnlock()
-	for i, s := range a.syntax {
+	a.parsed.trees.RLock()
+	defer a.parsed.trees.RUnlock()
+	for i, s := range a.parsed.syntax {
 		if u.edited[i] {
 			u.records = append(u.records, u.newRecord(s))
 		} else {
@@ -130,8 +128,8 @@ func (a *analysisState) records() []*record {
 // facts by their function's key.
 func (a *analysisState) recordedFacts() map[string][]functionFact {
 	var group sync.WaitGroup
-	found := make([]map[string][]functionFact, len(a.recordedAnalyzers))
-	for i, analyzer := range a.recordedAnalyzers {
+	found := make([]map[string][]functionFact, len(a.run.driver.recordedAnalyzers))
+	for i, analyzer := range a.run.driver.recordedAnalyzers {
 		group.Go(func() {
 			defer recovered(new(error)) // it comes again in addSummary
 			u := a.unitFor(analyzer)
@@ -189,7 +187,7 @@ func (u *unit) findParameterOwners() map[*types.Var]*types.Func {
 }
 
 func (u *unit) newRecord(s *workspace.Syntax) *record {
-	r := &record{shape: s.Outline().Shape, generics: u.genericsOf(s)}
+	r := &record{shape: s.Outline().Shape, generics: u.genericsOf(s), literals: u.literalsOf(s)}
 	r.doubtful = len(u.errors) > 0 && (slices.ContainsFunc(u.errors, func(e api.Issue) bool { return e.Path == s.File.Path }) || u.mayHideError(s))
 	r.dotImports = slices.ContainsFunc(s.AST.Imports, func(spec *ast.ImportSpec) bool { return spec.Name.String() == "." })
 	for _, linkname := range linknames(s) {
@@ -243,8 +241,8 @@ func (u *unit) newFunctions(s *workspace.Syntax, code ast.Node, names ...*ast.Id
 		object, fn := u.info.Defs[name], new(shared)
 		fn.key, fn.generic = objectKey(object), isGenericFunction(object)
 		fn.facts = u.functionFacts[fn.key]
-		for _, analyzer := range u.recordedAnalyzers {
-			if leaf := u.Traits(analyzer).Leaf; leaf != nil && leaf(object) {
+		for _, analyzer := range u.run.driver.recordedAnalyzers {
+			if leaf := u.config.Traits(analyzer).Leaf; leaf != nil && leaf(object) {
 				fn.leafFor = append(fn.leafFor, analyzer)
 			}
 		}
@@ -286,7 +284,7 @@ func (u *unit) references(code ast.Node) (fn function) {
 				fn.values = append(fn.values, objectKey(selection.Obj()))
 			}
 		case *ast.Ident:
-			fn.affected = fn.affected || u.changed[node.Name]
+			fn.affected = fn.affected || u.edit.changed[node.Name]
 			switch object := u.info.Uses[node].(type) {
 			case *types.Func:
 				if object.Pkg() == u.pkg {
@@ -347,7 +345,7 @@ func (u *unit) seeds(analyzer *analysis.Analyzer, kept map[types.Object][]functi
 }
 
 func (u *unit) findStubFacts() (facts []fact) {
-	for i, s := range u.syntax {
+	for i, s := range u.parsed.syntax {
 		if u.edited[i] {
 			continue
 		}

@@ -37,10 +37,12 @@ type result struct {
 	factSums     map[string]source.Hash   // by analyzer, to name the one whose facts differ
 	reports      map[string]*LinterResult // by linter
 
-	// fleeting says that cgo failed, which a header or a library outside the key can cure.
+	// fleeting says that something outside the key can change the result: a header or a
+	// library if cgo failed, or what a linter finds that Searches.
 	fleeting bool
-	// exact, unless zero, is the node's that this result is good for: an issue
-	// or the summary has a position in a dependency.
+	// exact is set if an issue or the summary has a position in a dependency. A body edit
+	// there can move that without changing this result's key, so the result then holds
+	// only for a node with this very exact key.
 	exact source.Hash
 
 	// What the next version starts from:
@@ -160,7 +162,7 @@ func baseName(f *workspace.File) string { return filepath.Base(f.Path) }
 // goVersion returns the package's language version.
 func (d *Driver) goVersion(pkg *workspace.Package) string {
 	if pkg.Module == nil || pkg.Module.GoVersion == "" {
-		return d.GoVersion
+		return d.config.GoVersion
 	}
 	return "go" + pkg.Module.GoVersion
 }

@@ -12,63 +12,115 @@ import (
 	"github.com/hotlint/hotlint/internal/worker/workspace"
 )
 
-// This file decides how much of the base still holds.
+// This file decides which files to analyse anew: first from their outlines, and
+// then from what type-checking those files shows.
 
-// firstEdited returns the files to analyse anew: those whose text has changed,
-// those that mention a declaration, or an imported fact, that has, and the doubtful.
-func (a *analysisState) firstEdited(now *surface) []bool {
-	a.trees.RLock()
-	defer a.trees.RUnlock()
-	base := a.base
-	if base == nil || a.indivisible || slices.ContainsFunc(a.syntax, func(s *workspace.Syntax) bool { return len(s.Errors) > 0 }) {
-		return a.allFiles()
-	}
-	c := a.importsChange(base.surface, now)
-	if c == nil || !a.knowsLinks(base.surface.records) {
-		return a.allFiles()
-	}
-	changed, shapes := c.declared, make([]*workspace.Shape, len(a.syntax))
-	for i, s := range a.syntax {
-		if shapes[i] = base.surface.records[i].shape; a.rewritten[i] {
-			if !changed.AddChanges(shapes[i], s.Outline().Shape) {
-				return a.allFiles()
-			}
-			// Even a declaration without a name has a place in others' notes.
-			a.redeclared = a.redeclared || !slices.EqualFunc(shapes[i].Decls, s.Outline().Shape.Decls, func(a, b workspace.Decl) bool { return a.Hash == b.Hash })
-			a.reimported = a.reimported || !slices.Equal(shapes[i].Imports, s.Outline().Shape.Imports)
-			a.redeclared = a.redeclared || a.reimported
-			shapes[i] = s.Outline().Shape
+// edit is how a package differs from its base.
+type edit struct {
+	rewritten  []bool          // by file: its text is not the base's
+	redeclared bool            // a declaration differs, here or in an import
+	reimported bool            // a file's imports do
+	changed    workspace.Names // the declarations that differ, and the imports' functions whose facts do
+}
+
+// firstPlan compares a package with its base, which may be nil. It picks the files
+// whose text has changed, those that mention a declaration or an imported fact that
+// has, and the doubtful.
+func (r *run) firstPlan(p *parsed, base *result, now *surface) (*edit, *Plan) {
+	p.trees.RLock()
+	defer p.trees.RUnlock()
+	e, plan := &edit{rewritten: make([]bool, len(p.syntax))}, &Plan{Package: p.pkg, Files: make([]Reason, len(p.syntax))}
+	for i, s := range p.syntax {
+		if e.rewritten[i] = base == nil || p.indivisible || base.files[s.File.Path] != s.File.Hash; e.rewritten[i] {
+			plan.add(i, Rewritten)
 		}
 	}
-	edited := slices.Clone(a.rewritten)
-	for i, r := range base.surface.records {
-		edited[i] = edited[i] || r.doubtful
+	if plan.Whole = r.incomparable(p, base, now); plan.Whole != "" {
+		return e, plan
 	}
-	if len(changed)+len(c.called) == 0 {
-		return edited
+	imported, records := r.importsChange(base.surface, now), base.surface.records
+	if imported == nil {
+		plan.Whole = ImportChanged
+		return e, plan
 	}
-	a.redeclared = a.redeclared || len(changed) > 0
-	changed.Spread(shapes)
-	if changed.Among(types.Universe.Names()) { // code that another file would bring in may need the built-in
-		return a.allFiles()
+	declared := imported.declared
+	if plan.Whole = e.addDeclarations(declared, p.syntax, records); plan.Whole != "" {
+		return e, plan
 	}
-	a.changed = maps.Clone(changed)
-	maps.Copy(a.changed, c.called)
-	for i, s := range a.syntax {
-		r := base.surface.records[i]
-		edited[i] = edited[i] || a.changed.Among(s.Identifiers()) || changed.Among(r.implied) || r.dotImports && len(changed) > 0
+	e.changed = maps.Clone(declared)
+	maps.Copy(e.changed, imported.called)
+	captured := capturedFixes(base, declared)
+	for i, s := range p.syntax {
+		switch file := records[i]; {
+		case file.doubtful:
+			plan.add(i, Doubtful)
+		case len(e.changed) == 0:
+		case e.changed.Among(s.Identifiers()) || declared.Among(file.implied) || file.dotImports && len(declared) > 0:
+			plan.add(i, MentionsChange)
+		case captured[s.File.Path]:
+			plan.add(i, FixCaptured)
+		}
 	}
-	// A fix may bring in a name, which a new declaration could now capture.
-	captured := map[string]bool{} // by path
+	return e, plan
+}
+
+// incomparable says why a package cannot be compared with its base file by file, if so.
+func (r *run) incomparable(p *parsed, base *result, now *surface) Reason {
+	switch {
+	case base == nil:
+		return FirstVersion
+	case p.indivisible:
+		return Indivisible
+	case p.hasSyntaxErrors():
+		return SyntaxError
+	case base.surface.records == nil:
+		return NoRecords
+	case base.surface.frame != now.frame:
+		return FrameChanged
+	case !r.knowsLinks(base.surface.records):
+		return OtherLinters
+	}
+	return ""
+}
+
+// addDeclarations adds to the imports' changed declarations those of the rewritten
+// files, and all that are declared in terms of either. It returns a reason if the
+// change reaches further than those names.
+func (e *edit) addDeclarations(declared workspace.Names, files []*workspace.Syntax, records []*record) Reason {
+	shapes := make([]*workspace.Shape, len(files))
+	for i, s := range files {
+		old := records[i].shape
+		if shapes[i] = old; !e.rewritten[i] {
+			continue
+		}
+		if shapes[i] = s.Outline().Shape; !declared.AddChanges(old, shapes[i]) {
+			return HeaderChanged
+		}
+		e.reimported = e.reimported || !slices.Equal(old.Imports, shapes[i].Imports)
+		// Even a declaration without a name has a place in others' notes.
+		e.redeclared = e.redeclared || e.reimported || !slices.EqualFunc(old.Decls, shapes[i].Decls, func(a, b workspace.Decl) bool { return a.Hash == b.Hash })
+	}
+	e.redeclared = e.redeclared || len(declared) > 0
+	declared.Spread(shapes)
+	if len(declared) > 0 && declared.Among(types.Universe.Names()) { // code that another file would bring in may need the built-in
+		return BuiltInRedeclared
+	}
+	return ""
+}
+
+// capturedFixes returns the paths of the files with a fix that brings in one of some
+// names, which a new declaration could now capture.
+func capturedFixes(base *result, declared workspace.Names) map[string]bool {
+	if len(declared) == 0 {
+		return nil
+	}
+	captured := map[string]bool{}
 	for _, report := range base.reports {
 		for _, issue := range report.Issues {
-			captured[issue.Path] = captured[issue.Path] || fixesMention(issue.Fixes, changed)
+			captured[issue.Path] = captured[issue.Path] || fixesMention(issue.Fixes, declared)
 		}
 	}
-	for i, s := range a.syntax {
-		edited[i] = edited[i] || captured[s.File.Path]
-	}
-	return edited
+	return captured
 }
 
 func fixesMention(fixes []api.Fix, names workspace.Names) bool {
@@ -84,29 +136,47 @@ func fixesMention(fixes []api.Fix, names workspace.Names) bool {
 	return false
 }
 
-// moreEdited returns the partial unit's edited files together with those that it
-// shows to be affected. It also notes the analyzers that those files now link.
-func (a *analysisState) moreEdited(linters []task) []bool {
-	u := a.partial
+// widenPlan adds what the partial unit shows to be affected, and notes the
+// analyzers that its files now link.
+func (a *analysisState) widenPlan(linters []task) {
+	u, plan := a.partial, a.plan
 	// A declaration that has lost its import no longer means what its text did.
-	if u.misled || a.reimported && u.health == unsound || slices.ContainsFunc(u.errors, spellsInstance) {
-		return a.allFiles()
+	if u.misled || a.edit.reimported && u.health == unsound {
+		plan.Whole = DeclarationBroken
+		return
 	}
 	records := a.records()
 	before, now := u.before(), newEditedGraph(records, u.edited)
-	if now.hasInitialisationCycle() {
-		return a.allFiles()
+	switch {
+	case now.hasInitialisationCycle():
+		plan.Whole = InitialisationCycle
+	case shareInstance(records) || shareInstance(a.base.surface.records):
+		plan.Whole = SharedInstance
 	}
-	if u.health != sound {
-		return u.edited
+	if plan.Whole != "" || u.health != sound {
+		return
 	}
-	wasLinked := a.linked
-	a.findLinked(linters, u.edited, records)
-	tooLate := slices.ContainsFunc(a.recordedAnalyzers, func(analyzer *analysis.Analyzer) bool { return a.linked[analyzer] != wasLinked[analyzer] })
-	if tooLate || a.mayHaveInstantiationCycle(records) {
-		return a.allFiles()
+	// The recorded facts have been found by now, in the units that the old links chose.
+	wasLinked := plan.Linked
+	plan.Linked = a.findLinked(linters, records)
+	changed := u.changedFacts(before, now)
+	switch {
+	case slices.ContainsFunc(a.run.driver.recordedAnalyzers, func(analyzer *analysis.Analyzer) bool { return plan.links(analyzer) != (wasLinked[analyzer] != "") }):
+		plan.Whole = FactsLinked
+	case a.mayHaveInstantiationCycle(records):
+		plan.Whole = InstantiationCycle
+	case a.run.driver.disturbsOrder(before, now, changed):
+		plan.Whole = CallOrder
 	}
-	// A function whose facts have changed affects its own file and those of its users.
+	for i, file := range records {
+		if file.usesAny(changed) || slices.ContainsFunc(file.functions, func(fn *function) bool { return changed[fn.key] }) {
+			plan.add(i, UsesNewFacts)
+		}
+	}
+}
+
+// changedFacts returns the keys of the functions whose facts are not the base's.
+func (u *unit) changedFacts(before, now editedGraph) workspace.Names {
 	changed := workspace.Names{}
 	for key, fn := range now.graph {
 		var old []functionFact
@@ -117,75 +187,5 @@ func (a *analysisState) moreEdited(linters []task) []bool {
 			changed[key] = true
 		}
 	}
-	if a.disturbsOrder(before, now, changed) {
-		return a.allFiles()
-	}
-	edited := slices.Clone(u.edited)
-	for i, r := range records {
-		edited[i] = edited[i] || r.usesAny(changed) || slices.ContainsFunc(r.functions, func(fn *function) bool { return changed[fn.key] })
-	}
-	return edited
-}
-
-// findLinked notes which analyzers must see the whole package. The records are
-// this version's, or nil while those are not known.
-func (a *analysisState) findLinked(linters []task, edited []bool, records []*record) {
-	a.linked = map[*analysis.Analyzer]bool{}
-	partial := slices.Contains(edited, false)
-	var visit func(*analysis.Analyzer) bool
-	visit = func(analyzer *analysis.Analyzer) bool {
-		linked, seen := a.linked[analyzer]
-		if !seen {
-			traits := a.Traits(analyzer)
-			linked = traits.Scope == Package ||
-				partial && traits.Scope == Carried && a.base.carried[analyzer] == nil ||
-				partial && traits.Link != nil && (links(a.base.surface.records, analyzer) || links(records, analyzer))
-			if traits.Applies != nil && !traits.Applies(a.node.pkg) {
-				linked = false
-			} else {
-				linked = slices.ContainsFunc(analyzer.Requires, visit) || linked
-			}
-			a.linked[analyzer] = linked
-		}
-		return linked
-	}
-	for _, analyzer := range a.FactAnalyzers {
-		visit(analyzer)
-	}
-	for _, linter := range linters {
-		var last *LinterResult
-		if a.base != nil {
-			last = a.base.report(linter)
-		}
-		lacking := last == nil || last.Failure != "" || last.Blocked || len(last.Unparsed) > 0
-		tangled := map[string]bool{} // analyzers whose old issues an edit elsewhere can undo
-		for i := 0; !lacking && i < len(last.Issues); i++ {
-			issue := last.Issues[i]
-			tangled[issue.Analyzer] = tangled[issue.Analyzer] || spansFiles(issue)
-		}
-		for _, analyzer := range linter.Analyzers {
-			scope := a.Traits(analyzer).Scope
-			fresh := scope != Syntax && (lacking || scope != Carried && tangled[analyzer.Name])
-			a.linked[analyzer] = visit(analyzer) || fresh
-		}
-	}
-	a.shareWholeRequirements()
-}
-
-// shareWholeRequirements moves analyzers to the whole unit when what they
-// require, such as SSA, is built there anyway. That is cheaper than building it twice.
-func (a *analysisState) shareWholeRequirements() {
-	built := map[*analysis.Analyzer]bool{}
-	for analyzer, linked := range a.linked {
-		if linked && a.Traits(analyzer).Scope == Package {
-			for _, required := range analyzer.Requires {
-				built[required] = a.Traits(required).Scope == Declarations && len(required.FactTypes) == 0
-			}
-		}
-	}
-	for analyzer := range a.linked {
-		if len(analyzer.FactTypes) == 0 && slices.ContainsFunc(analyzer.Requires, func(required *analysis.Analyzer) bool { return built[required] }) {
-			a.linked[analyzer] = true
-		}
-	}
+	return changed
 }

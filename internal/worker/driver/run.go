@@ -2,7 +2,6 @@ package driver
 
 import (
 	"context"
-	"maps"
 	"runtime"
 	"slices"
 	"strconv"
@@ -16,77 +15,6 @@ import (
 	"github.com/hotlint/hotlint/internal/worker/store"
 	"github.com/hotlint/hotlint/internal/worker/workspace"
 )
-
-// Outcome is what a run found in one package. Its values are shared, and must
-// not be modified.
-type Outcome struct {
-	Package *workspace.Package
-	// Err says that the package could not be analysed at all.
-	Err error
-	// Errors are the package's compile errors.
-	Errors []api.Issue
-	// Broken says that the package itself does not compile, unused imports and
-	// the like aside.
-	Broken bool
-	// DepsBroken says that a dependency is too broken to type-check the package against.
-	DepsBroken bool
-	// Blockers are the outcomes of the dependencies that are Broken.
-	Blockers []*Outcome
-	// Reports holds one for each linter of the run, by name.
-	Reports map[string]*LinterResult
-}
-
-// LinterResult is one linter's work on one package.
-type LinterResult struct {
-	Issues []api.Issue
-	// Failure says why the linter did not run to its end.
-	Failure string
-	// Blocked says that compile errors kept it from running.
-	Blocked bool
-	// Unparsed lists the files that it left out, for their syntax errors.
-	Unparsed []string
-
-	task  task // only its inputs, if the report came from disk
-	proof proof
-}
-
-// Turns coordinates the analyses of a workspace. Its zero value is ready for use.
-type Turns struct {
-	packages    sync.Map // ID → turn
-	directories sync.Map // path → *sync.RWMutex
-	hung        atomic.Bool
-}
-
-// Hung reports whether an analyzer ran out of time. It may be running still, with
-// locks that others need, and only the end of the process stops it.
-func (t *Turns) Hung() bool { return t.hung.Load() }
-
-// of lets one version of a package be analysed at a time, so that the next can
-// start from it.
-func (t *Turns) of(id string) turn {
-	entry, _ := t.packages.LoadOrStore(id, make(turn, 1))
-	return entry.(turn)
-}
-
-// syntax guards a directory's syntax, which the variants of its package share.
-func (t *Turns) syntax(dir string) *sync.RWMutex {
-	entry, _ := t.directories.LoadOrStore(dir, new(sync.RWMutex))
-	return entry.(*sync.RWMutex)
-}
-
-// turn is a semaphore.
-type turn chan struct{}
-
-func (t turn) take(ctx context.Context) error {
-	select {
-	case t <- struct{}{}:
-		return nil
-	case <-ctx.Done():
-		return ctx.Err()
-	}
-}
-
-func (t turn) release() { <-t }
 
 // task is a linter, for one package.
 type task struct {
@@ -119,11 +47,9 @@ type node struct {
 	apart bool
 
 	done chan struct{} // closed once the rest is set
-	// key identifies all of the package's inputs.
-	key source.Hash
-	// exact identifies the source of the package and of all its dependencies.
-	exact  source.Hash
-	frame  source.Hash // see surface
+	// The package's documentation explains these keys.
+	frame, key, exact source.Hash
+
 	result *result
 	err    error
 	types  func() (*imported, error)
@@ -133,7 +59,8 @@ type node struct {
 
 // run is one call of Run.
 type run struct {
-	*Driver
+	driver  *Driver
+	config  *Config // the driver's
 	ctx     context.Context
 	nodes   map[*workspace.Package]*node
 	linters []*Linter
@@ -176,9 +103,9 @@ func (d *Driver) Run(ctx context.Context, roots []*workspace.Package, linters []
 func (d *Driver) newRun(ctx context.Context, linters []*Linter) *run {
 	cores := runtime.GOMAXPROCS(0)
 	return &run{
-		Driver: d, ctx: ctx, linters: linters, nodes: map[*workspace.Package]*node{}, cores: make(turn, cores),
-		linking: slices.DeleteFunc(withRequired(slices.Concat(d.FactAnalyzers, analyzersOf(linters))),
-			func(a *analysis.Analyzer) bool { return d.Traits(a).Link == nil }),
+		driver: d, config: &d.config, ctx: ctx, linters: linters, nodes: map[*workspace.Package]*node{}, cores: make(turn, cores),
+		linking: slices.DeleteFunc(withRequired(slices.Concat(d.config.FactAnalyzers, analyzersOf(linters))),
+			func(a *analysis.Analyzer) bool { return d.config.Traits(a).Link == nil }),
 		analyzersAtOnce: 4 * cores, // since some wait for an analyzer that they share
 	}
 }
@@ -188,7 +115,7 @@ func (r *run) add(pkg *workspace.Package) *node {
 		return n
 	}
 	if pkg.ImmutableDeps {
-		if n, ok := r.settled.Load(pkg); ok {
+		if n, ok := r.driver.immutable.Load(pkg); ok {
 			return n.(*node)
 		}
 	}
@@ -199,7 +126,7 @@ func (r *run) add(pkg *workspace.Package) *node {
 			n.imports = append(n.imports, r.add(imp.Package))
 		}
 	}
-	d := r.Driver
+	d := r.driver
 	n.types = sync.OnceValues(func() (*imported, error) { return d.importTypes(n) })
 	return n
 }
@@ -216,7 +143,7 @@ func (r *run) finish(n *node) {
 	}
 	n.result, n.err = r.resolve(n)
 	if n.err == nil && n.pkg.ImmutableDeps && n.result.health == sound && len(n.result.factFailures) == 0 {
-		r.settled.LoadOrStore(n.pkg, n)
+		r.driver.immutable.LoadOrStore(n.pkg, n)
 	}
 	r.announce(func(count *api.Progress) { count.Done++ })
 }
@@ -238,9 +165,9 @@ func (r *run) resolve(n *node) (*result, error) {
 	if n.twin != nil {
 		return relinked(n), nil
 	}
-	res := r.slot(n.pkg.ID).find(n.key, n.exact)
-	if !res.has(n.linters) || r.Verify {
-		turn := r.Turns.of(n.pkg.ID)
+	res := r.driver.slot(n.pkg.ID).find(n.key, n.exact)
+	if !res.has(n.linters) || r.config.Verify {
+		turn := r.config.Turns.of(n.pkg.ID)
 		if err := turn.take(r.ctx); err != nil {
 			return nil, err
 		}
@@ -254,24 +181,24 @@ func (r *run) resolve(n *node) (*result, error) {
 			return nil, err
 		}
 	}
-	if r.Verify {
+	if r.config.Verify {
 		return r.verified(n, res)
 	}
 	if res.proof == (proof{}) {
-		r.Backlog.add(r.Driver, n, res)
+		r.config.Backlog.add(r.driver, n, res)
 	}
 	return res, nil
 }
 
 // obtain is resolve for a caller that has the package's turn.
 func (r *run) obtain(n *node) (*result, error) {
-	slot := r.slot(n.pkg.ID)
+	slot := r.driver.slot(n.pkg.ID)
 	known := slot.find(n.key, n.exact)
 	if known == nil {
-		known = r.load(n)
+		known = r.driver.load(n)
 	}
 	if known != nil && !known.has(n.linters) {
-		known = r.loadReports(n, known)
+		known = r.driver.loadReports(n, known)
 	}
 	if known.has(n.linters) {
 		slot.remember(known)
@@ -288,9 +215,9 @@ func (r *run) obtain(n *node) (*result, error) {
 	}
 	slot.remember(fresh)
 	if base == nil {
-		r.save(n.pkg, fresh)
+		r.driver.save(n.pkg, fresh)
 	} else if fresh.proof != (proof{}) {
-		r.Backlog.add(r.Driver, n, fresh) // somebody is waiting for an edit's findings
+		r.config.Backlog.add(r.driver, n, fresh) // somebody is waiting for an edit's findings
 	}
 	return fresh, nil
 }
@@ -298,13 +225,13 @@ func (r *run) obtain(n *node) (*result, error) {
 // setKeys sets a node's frame, key and exact.
 func (r *run) setKeys(n *node) {
 	pkg := n.pkg
-	k, exact := new(store.Key).AddHash(r.FactSalt), new(store.Key)
-	k.Add(pkg.Path, pkg.Name, pkg.Immutable, r.goVersion(pkg))
+	k, exact := new(store.Key).AddHash(r.config.FactSalt), new(store.Key)
+	k.Add(pkg.Path, pkg.Name, pkg.Immutable, r.driver.goVersion(pkg))
 	if pkg.Module != nil {
 		k.Add(pkg.Module.Path)
 	}
-	for _, analyzer := range r.selectiveAnalyzers { // which may go by the main modules
-		k.Add(strconv.FormatBool(r.Traits(analyzer).Applies(pkg)))
+	for _, analyzer := range r.driver.selectiveAnalyzers { // which may go by the main modules
+		k.Add(strconv.FormatBool(r.config.Traits(analyzer).Applies(pkg)))
 	}
 	for _, imp := range pkg.Imports {
 		k.Add(imp.Path, imp.Failure)
@@ -337,38 +264,4 @@ func (r *run) setKeys(n *node) {
 	}
 	n.key = k.Sum()
 	n.exact = exact.AddHash(n.key).Sum()
-}
-
-func (n *node) outcome() *Outcome {
-	<-n.done
-	if n.err != nil {
-		return &Outcome{Package: n.pkg, Err: n.err}
-	}
-	outcome := n.compileOutcome()
-	outcome.Reports = make(map[string]*LinterResult, len(n.linters))
-	for _, linter := range n.linters {
-		outcome.Reports[linter.Name] = n.result.reports[linter.Name]
-	}
-	outcome.DepsBroken = slices.ContainsFunc(n.imports, func(dep *node) bool { return dep.result.health == unsound })
-	ailing := map[*node]bool{}
-	var visit func(*node)
-	visit = func(importer *node) {
-		for _, dep := range importer.imports {
-			if dep.result.health != sound && !ailing[dep] {
-				ailing[dep] = true
-				visit(dep)
-			}
-		}
-	}
-	visit(n)
-	for _, dep := range slices.SortedFunc(maps.Keys(ailing), byID) {
-		if dep.result.broken {
-			outcome.Blockers = append(outcome.Blockers, dep.compileOutcome())
-		}
-	}
-	return outcome
-}
-
-func (n *node) compileOutcome() *Outcome {
-	return &Outcome{Package: n.pkg, Errors: n.result.errors, Broken: n.result.broken}
 }

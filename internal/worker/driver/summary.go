@@ -49,7 +49,7 @@ type imported struct {
 	closure []*imported
 	types   *types.Package
 	files   []*token.File
-	sources []*workspace.File // none for a fixed package
+	sources []*workspace.File // none for an immutable package
 	facts   func() factTable
 }
 

@@ -14,19 +14,14 @@ import (
 // surface is what it takes to compare two versions of a package, for its own
 // sake or an importer's. It is never modified once its result is done.
 type surface struct {
-	// api identifies all that importers' results depend on.
-	api source.Hash
-	// frame identifies all of the package's inputs but the text of its Go files and
-	// the APIs of its imports.
-	frame   source.Hash
-	imports []*surface
+	// The package's documentation explains these hashes.
+	frame, own, loose, api source.Hash
+	imports                []*surface
 
-	// own identifies the package's declarations and facts, and loose those of its
-	// facts that records do not hold.
-	own, loose source.Hash
-	// listed names, in order, the objects about which an analyzer of Package scope
-	// has facts; "" is the package itself. Through those facts the analyzer finds
-	// declarations that an importer never mentions, such as an enum's members.
+	// listed names the objects about which an analyzer of Package scope has facts, in
+	// the order of the source; "" is the package itself. Such an analyzer may go through
+	// all the facts of an import, as exhaustive does to find an enum's members. So a
+	// change to a listed object matters even to an importer that never mentions it.
 	listed []string
 	// records are in the order of the files. Without them versions do not compare.
 	records []*record

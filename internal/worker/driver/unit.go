@@ -14,41 +14,6 @@ import (
 	"github.com/hotlint/hotlint/internal/worker/workspace"
 )
 
-// world is a package's dependencies, decoded.
-type world struct {
-	byPath  map[string]*types.Package // the direct imports, as written
-	closure []*imported
-	byTypes map[*types.Package]*imported
-	files   []*token.File
-}
-
-func newWorld(n *node) (*world, error) {
-	imports, err := importAll(n.imports)
-	if err != nil {
-		return nil, err
-	}
-	w := &world{byPath: map[string]*types.Package{}, closure: closure(imports)}
-	for _, imp := range n.pkg.Imports {
-		if imp.Package != nil {
-			w.byPath[imp.Path], imports = imports[0].types, imports[1:]
-		}
-	}
-	w.byTypes = make(map[*types.Package]*imported, len(w.closure))
-	for _, dep := range w.closure {
-		w.byTypes[dep.types] = dep
-		w.files = append(w.files, dep.files...)
-	}
-	return w, nil
-}
-
-// fileSet returns a new FileSet with the dependencies' files and own.
-func (w *world) fileSet(own []*token.File) *token.FileSet {
-	fset := token.NewFileSet()
-	fset.AddFile("", 1, workspace.FirstBase-2)
-	fset.AddExistingFiles(slices.Concat(own, w.files)...)
-	return fset
-}
-
 // shown is the files that an analyzer is shown.
 type shown struct {
 	files []*ast.File
@@ -56,10 +21,21 @@ type shown struct {
 	reported []*workspace.Syntax
 }
 
+func (v *shown) reportsOn(issue api.Issue) bool {
+	return slices.ContainsFunc(v.reported, func(s *workspace.Syntax) bool { return s.File.Path == issue.Path })
+}
+
 // unit is one type-check of a package: of the edited files in full, and of the
 // others' outlines. It is whole if all files count as edited.
 type unit struct {
-	*analysisState
+	run    *run
+	config *Config
+	node   *node
+	parsed *parsed
+	base   *result
+	edit   *edit
+	passes *endedPasses
+
 	edited []bool // by file
 	whole  bool
 	views  map[Scope]*shown
@@ -86,12 +62,15 @@ type unit struct {
 }
 
 func (a *analysisState) newUnit(edited []bool) *unit {
-	u := &unit{analysisState: a, edited: edited, whole: !slices.Contains(edited, false), actions: map[actionKey]*action{}}
+	u := &unit{
+		run: a.run, config: a.config, node: a.node, parsed: a.parsed, base: a.base, edit: a.edit, passes: &a.passes,
+		edited: edited, whole: !slices.Contains(edited, false), actions: map[actionKey]*action{},
+	}
 	u.mentioned, u.stubFacts = sync.OnceValue(u.importedObjects), sync.OnceValue(u.findStubFacts)
 	u.before = sync.OnceValue(func() editedGraph { return newEditedGraph(a.base.surface.records, edited) })
 	u.parameterOwners = sync.OnceValue(u.findParameterOwners)
-	a.trees.RLock()
-	defer a.trees.RUnlock()
+	a.parsed.trees.RLock()
+	defer a.parsed.trees.RUnlock()
 	u.makeViews()
 	u.check()
 	return u
@@ -99,7 +78,7 @@ func (a *analysisState) newUnit(edited []bool) *unit {
 
 func (u *unit) makeViews() {
 	files, declarations, bodies, text, all := new(shown), new(shown), new(shown), new(shown), new(shown)
-	for i, s := range u.syntax {
+	for i, s := range u.parsed.syntax {
 		switch {
 		case len(s.Errors) > 0:
 			continue
@@ -117,7 +96,7 @@ func (u *unit) makeViews() {
 			declarations.files, bodies.files = append(declarations.files, outline.AST), append(bodies.files, &withoutStubs)
 		}
 		all.files, all.reported = append(all.files, s.AST), append(all.reported, s)
-		if u.rewritten[i] {
+		if u.edit.rewritten[i] {
 			text.files, text.reported = append(text.files, s.AST), append(text.reported, s)
 		}
 	}
@@ -133,16 +112,16 @@ func (u *unit) makeViews() {
 // check finds the compile errors.
 func (u *unit) check() {
 	pkg := u.node.pkg
-	for _, s := range u.syntax {
+	for _, s := range u.parsed.syntax {
 		for _, err := range s.Errors {
 			u.addError(s.Token.Pos(min(err.Pos.Offset, s.Token.Size())), err.Msg, unsound)
 		}
 	}
-	if u.health != sound || u.importsHealth == unsound || u.cgoFailed {
+	if u.health != sound || u.parsed.importsHealth == unsound || u.parsed.cgoError != nil {
 		return
 	}
 	files := slices.Clone(u.views[Declarations].files)
-	for i, s := range u.syntax {
+	for i, s := range u.parsed.syntax {
 		if !u.edited[i] {
 			files[i] = s.Outline().Checkable
 		}
@@ -151,11 +130,11 @@ func (u *unit) check() {
 	config := &types.Config{
 		Importer:         u,
 		Error:            u.typeError,
-		GoVersion:        u.goVersion(pkg),
-		Sizes:            u.Workspace.Sizes,
-		IgnoreFuncBodies: pkg.Immutable != "" && len(u.FactAnalyzers) == 0,
+		GoVersion:        u.run.driver.goVersion(pkg),
+		Sizes:            u.config.Workspace.Sizes,
+		IgnoreFuncBodies: pkg.Immutable != "" && len(u.config.FactAnalyzers) == 0,
 	}
-	_ = types.NewChecker(config, u.fset, u.pkg, u.info).Files(files) // each goes to Error
+	_ = types.NewChecker(config, u.parsed.fset, u.pkg, u.info).Files(files) // each goes to Error
 	for i, file := range files {
 		for _, shown := range []*ast.File{u.views[Declarations].files[i], u.views[Bodies].files[i]} {
 			u.info.Scopes[shown], u.info.FileVersions[shown] = u.info.Scopes[file], u.info.FileVersions[file]
@@ -190,7 +169,7 @@ func newInfo(files []*workspace.Syntax) *types.Info {
 
 // Import implements types.Importer.
 func (u *unit) Import(path string) (*types.Package, error) {
-	if pkg := u.world.byPath[path]; pkg != nil {
+	if pkg := u.parsed.world.byPath[path]; pkg != nil {
 		return pkg, nil
 	}
 	for _, imp := range u.node.pkg.Imports {
@@ -203,17 +182,17 @@ func (u *unit) Import(path string) (*types.Package, error) {
 
 func (u *unit) typeError(err error) {
 	e, _ := errors.AsType[types.Error](err)
-	at := workspace.IndexAt(u.syntax, e.Pos)
+	at := workspace.IndexAt(u.parsed.syntax, e.Pos)
 	continued := strings.HasPrefix(e.Msg, "\t")
 	switch {
 	case at >= 0 && !u.edited[at]:
 		u.misled = u.misled || continued || UnusedTag(e.Msg) == ""
 	case continued && len(u.errors) > 0:
 		last := &u.errors[len(u.errors)-1]
-		last.Related = append(last.Related, u.related(last, e.Pos, token.NoPos, strings.TrimSpace(e.Msg)))
+		last.Related = append(last.Related, u.parsed.related(last, e.Pos, token.NoPos, strings.TrimSpace(e.Msg)))
 	case UnusedTag(e.Msg) != "":
 		u.addError(e.Pos, e.Msg, sound)
-	case at >= 0 && inBody(u.syntax[at].AST, e.Pos):
+	case at >= 0 && inBody(u.parsed.syntax[at].AST, e.Pos):
 		u.addError(e.Pos, e.Msg, soundDeclarations)
 	default:
 		u.addError(e.Pos, e.Msg, unsound)
@@ -246,6 +225,14 @@ func declarationFrom(file *ast.File, pos token.Pos) ast.Decl {
 }
 
 func (u *unit) addError(pos token.Pos, message string, h health) {
-	u.errors = append(u.errors, u.compileError(u.position(pos), message))
+	u.errors = append(u.errors, u.parsed.compileError(u.parsed.position(pos), message))
 	u.health = max(u.health, h)
+}
+
+// lacksNames reports whether the edited files use a name that nothing declares.
+func (u *unit) lacksNames() bool {
+	return slices.ContainsFunc(u.errors, func(e api.Issue) bool {
+		name, undefined := strings.CutPrefix(e.Text, "undefined: ")
+		return undefined && token.IsIdentifier(name)
+	})
 }

@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"log"
 	"os"
 	"slices"
 	"strings"
@@ -76,7 +77,7 @@ var _ api.Worker = (*Engine)(nil)
 func New(ctx context.Context, spec api.Spec) (*Engine, error) {
 	e := &Engine{spec: spec, collector: newCollector(), common: driver.Config{
 		Store: store.Open(spec.StoreDir), Timeout: defaultTimeout, Turns: new(driver.Turns), Careful: spec.Careful,
-		Backlog: new(driver.Backlog), Verify: os.Getenv("HOTLINT_VERIFY") == "1",
+		Backlog: new(driver.Backlog), Verify: os.Getenv("HOTLINT_VERIFY") == "1", Analysed: logIfSlow,
 	}}
 	e.net = newNet(e.common.Backlog, e.collector)
 	if setting := os.Getenv("HOTLINT_LINTER_TIMEOUT"); setting != "" {
@@ -128,6 +129,16 @@ func New(ctx context.Context, spec api.Spec) (*Engine, error) {
 	e.common.IssueSalt = e.issueSalt(configSum)
 	e.common.GoVersion, err = golangci.GoVersion()
 	return e, err
+}
+
+// slowAnalysis is many times what the usual edit takes.
+const slowAnalysis = 250 * time.Millisecond
+
+// logIfSlow explains an edit that took long.
+func logIfSlow(plan *driver.Plan, took time.Duration) {
+	if took >= slowAnalysis && plan.Whole != driver.FirstVersion {
+		log.Printf("%s took %d ms: %s", plan.Package.ID, took.Milliseconds(), plan)
+	}
 }
 
 // driverFor returns a driver with the facts that the linters need. It has those

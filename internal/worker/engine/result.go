@@ -222,7 +222,7 @@ func (a *assembly) addCompileErrors(ctx context.Context, outcome *driver.Outcome
 	}
 	for path := range issues {
 		if files[path] = fileOf(pkg, path); files[path] == nil {
-			files[path] = workspace.ReadFile(path) // of a fixed package
+			files[path] = workspace.ReadFile(path) // of an immutable package
 		}
 	}
 	textOf := cover.Texts(func(path string) []byte { return cmp.Or(files[path], fileOf(pkg, path)).Text })

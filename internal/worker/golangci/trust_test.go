@@ -37,7 +37,7 @@ func TestRuleFilesStandForThemselves(t *testing.T) {
 	const config = "linters: {enable: [gocritic], settings: {gocritic: {enable-all: true, settings: {ruleguard: {rules: '%s/*.go'}}}}}"
 	s := loadIn(t, dir, fmt.Sprintf(config, "good"))
 	testenv.Equal(t, "rules", s.Config.Linters.Settings.Gocritic.SettingsPerCheck["ruleguard"]["rules"], "good/a.go,good/b.go")
-	testenv.Equal(t, "inputs", len(s.Inputs), 4)
+	testenv.Equal(t, "inputs", len(s.Inputs), 5) // the config, go.mod, the directory and its two files
 	testenv.Contains(t, loadIn(t, dir, fmt.Sprintf(config, "odd")).Unusable["gocritic"].Reason, "rename it")
 	unused := loadIn(t, dir, "linters: {settings: {gocritic: {settings: {ruleguard: {rules: ..}}}}}")
 	testenv.Equal(t, "obstacles when ruleguard is off", len(unused.Unusable), 0)

@@ -188,13 +188,13 @@ func (s *Snapshot) link(path string, p *place, stack []string) *Package {
 	if pkg := s.packages[path]; pkg != nil {
 		return pkg
 	}
-	if pkg, settled := s.w.immutable.Load(path); settled && p.listing != nil {
+	if pkg, known := s.w.immutable.Load(path); known && p.listing != nil {
 		return pkg.(*Package)
 	}
 	stack = append(stack, path)
 	var pkg *Package
 	if p.listing != nil {
-		pkg = s.linkFixed(p.listing, stack)
+		pkg = s.linkImmutable(p.listing, stack)
 	} else {
 		d, selected := s.directories[p.dir], s.selection(p.dir)
 		pkg = s.newPackage(path, path, d, p.module, selected.GoFiles, selected.CgoFiles)
@@ -205,7 +205,7 @@ func (s *Snapshot) link(path string, p *place, stack []string) *Package {
 	return pkg
 }
 
-func (s *Snapshot) linkFixed(l *listedPackage, stack []string) *Package {
+func (s *Snapshot) linkImmutable(l *listedPackage, stack []string) *Package {
 	version := s.w.Go.Env.GOVERSION
 	if m := l.Module; m != nil {
 		m = cmp.Or(m.Replace, m)
@@ -254,7 +254,7 @@ func (s *Snapshot) follow(path string, stack []string) Import {
 		return fail(cycleMessage(stack[at:]))
 	}
 	switch {
-	case p == nil: // the dependencies of settled packages are not located
+	case p == nil: // the dependencies of those with ImmutableDeps are not located
 		pkg, _ := s.w.immutable.Load(path)
 		return Import{Path: path, Package: pkg.(*Package)}
 	case p.failure != "":

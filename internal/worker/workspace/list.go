@@ -52,8 +52,8 @@ func (l *listedPackage) imports() map[string]string {
 	return imports
 }
 
-// isFixed reports whether a listed package lies where nothing is edited.
-func (w *Workspace) isFixed(l *listedPackage) bool {
+// isImmutable reports whether a listed package lies where nothing is edited.
+func (w *Workspace) isImmutable(l *listedPackage) bool {
 	return l.Standard || env.Within(w.Go.Env.GOMODCACHE, l.Dir) && l.Module != nil && !l.Module.Main
 }
 
@@ -84,8 +84,8 @@ func (w *Workspace) list(ctx context.Context, paths []string) (failures map[stri
 	failures = map[string]string{}
 	storable := !stored
 	for _, l := range listings {
-		storable = storable && l.Error == nil && w.isFixed(l)
-		if l.Error != nil && (l.Dir == "" || w.isFixed(l) && len(l.GoFiles)+len(l.CgoFiles) == 0) {
+		storable = storable && l.Error == nil && w.isImmutable(l)
+		if l.Error != nil && (l.Dir == "" || w.isImmutable(l) && len(l.GoFiles)+len(l.CgoFiles) == 0) {
 			failures[l.ImportPath] = l.Error.Err
 		} else {
 			w.listed.LoadOrStore(l.ImportPath, l)

@@ -61,11 +61,19 @@ func outline(s *Syntax) *Outline {
 	seen := map[source.Hash]bool{}
 	// The rest of a declaration's last line counts too, for its comment. All that end
 	// on one line share a hash of it, or they would cost the square of its length.
-	restOfLine := o.Shape.Header
+	restOfLine, lineAbove := o.Shape.Header, source.Hash{}
 	for i, decl := range tree.Decls {
 		start, end := min(done, s.Token.Offset(decl.Pos())), s.Token.Offset(decl.End())
+		// One that starts on the last one's line counts the line above that, even if it lies
+		// in a body. Some linters look there for a directive.
+		var above string
+		if start < done {
+			above = string(lineAbove[:])
+		}
 		if end > done {
 			done = endOfLine(decl.End())
+			before := text[:max(bytes.LastIndexByte(text[:done], '\n'), 0)]
+			lineAbove = source.Sum(before[bytes.LastIndexByte(before, '\n')+1:])
 			restOfLine = source.Sum(bytes.TrimSpace(text[end:done]))
 		}
 		if i == len(tree.Decls)-1 {
@@ -86,7 +94,7 @@ func outline(s *Syntax) *Outline {
 				bodies = append(bodies, decl.Body)
 			}
 		}
-		hash := new(store.Key).Add(filepath.Base(s.File.Path), string(bytes.TrimSpace(head)), string(bytes.TrimSpace(tail)), string(restOfLine[:])).Sum()
+		hash := new(store.Key).Add(filepath.Base(s.File.Path), string(bytes.TrimSpace(head)), string(bytes.TrimSpace(tail)), string(restOfLine[:])+above).Sum()
 		for seen[hash] { // a second init or _
 			hash = source.Sum(hash[:])
 		}

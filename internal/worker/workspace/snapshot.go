@@ -171,7 +171,7 @@ func (s *Snapshot) locate(ctx context.Context, paths []string, localOnly bool) e
 func (s *Snapshot) needs(importPath string, p *place) []string {
 	switch {
 	case p.listing != nil:
-		if _, settled := s.w.immutable.Load(importPath); settled {
+		if _, known := s.w.immutable.Load(importPath); known {
 			return nil
 		}
 		return slices.Collect(maps.Values(p.listing.imports()))
@@ -194,7 +194,7 @@ func (s *Snapshot) find(importPath string) *place {
 	}
 	l := s.w.listing(importPath)
 	switch {
-	case l != nil && s.w.isFixed(l):
+	case l != nil && s.w.isImmutable(l):
 		return &place{listing: l}
 	case l != nil:
 		p := &place{dir: resolve(l.Dir, "."), module: l.Module}

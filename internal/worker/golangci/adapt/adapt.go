@@ -25,7 +25,7 @@ import (
 	"github.com/hotlint/hotlint/internal/worker/workspace"
 )
 
-// Linters adapts the linters of one Setup. It is safe for concurrent use.
+// Linters adapts the linters of one config. It is safe for concurrent use.
 type Linters struct {
 	loaded    *config.Loaded
 	workspace *workspace.Workspace
@@ -45,7 +45,7 @@ type adapted struct {
 // runner runs an analyzer on a pass, whose analysis.Pass a wrapper may have replaced.
 type runner func(*driver.Pass, *analysis.Pass) (any, error)
 
-// New returns the linters of a Setup.
+// New returns the linters of a config.
 func New(loaded *config.Loaded, ws *workspace.Workspace) *Linters {
 	if loaded.Config.Linters.Settings.Gocritic.SettingsPerCheck["ruleguard"] == nil { // its rules import packages
 		spareFutileLookups()
@@ -53,7 +53,7 @@ func New(loaded *config.Loaded, ws *workspace.Workspace) *Linters {
 	return &Linters{loaded: loaded, workspace: ws}
 }
 
-// Linter returns a linter or formatter that the Setup can run.
+// Linter returns a linter or formatter that the config can run.
 func (l *Linters) Linter(name string) *driver.Linter { return &l.get(name).Linter }
 
 // Prepare sets a linter up ahead of its first run, which reports any failure.
@@ -75,7 +75,7 @@ func (l *Linters) get(name string) *adapted {
 	return entry.(func() *adapted)()
 }
 
-// site is a linter, or one of its analyzers, under one Setup: what the functions
+// site is a linter, or one of its analyzers, under one config: what the functions
 // in a row are asked about.
 type site struct {
 	*Linters
@@ -90,7 +90,7 @@ func (l *Linters) adapt(name string) *adapted {
 		return l.adaptVet()
 	}
 	r, stock := rowOf(name), l.loaded.Linter(name).Linter.(*goanalysis.Linter)
-	a := &adapted{stock: stock, Linter: driver.Linter{Name: name, NeedsTypes: stock.LoadMode() >= goanalysis.LoadModeTypesInfo, Varies: r.varies}}
+	a := &adapted{stock: stock, Linter: driver.Linter{Name: name, NeedsTypes: stock.LoadMode() >= goanalysis.LoadModeTypesInfo, Searches: r.searches, Varies: r.varies}}
 	a.prepare = sync.OnceValue(func() error { return l.prepare(stock) })
 	whole := &site{Linters: l, linter: a}
 	a.Inputs = r.inputsAt(whole)

@@ -8,12 +8,15 @@ import (
 	"strings"
 
 	"github.com/golangci/golangci-lint/v2/pkg/fsutils"
+	"github.com/golangci/golangci-lint/v2/pkg/goformatters"
+	"github.com/golangci/golangci-lint/v2/pkg/goformatters/goimports"
 	"golang.org/x/tools/go/analysis"
 	"golang.org/x/tools/go/analysis/passes/buildssa"
 	"honnef.co/go/tools/analysis/facts/generated"
 
 	"github.com/hotlint/hotlint/internal/api"
 	"github.com/hotlint/hotlint/internal/worker/driver"
+	"github.com/hotlint/hotlint/internal/worker/golangci"
 	"github.com/hotlint/hotlint/internal/worker/workspace"
 )
 
@@ -75,6 +78,28 @@ func realNames(shadow, dir string) func(*api.Issue) {
 		}
 		issue.Text = replace(issue.Text)
 	}
+}
+
+// goimportsRunner: the packages that it offers for an undefined name depend on where
+// the file lies, and for a private copy they would lack all that are internal.
+func goimportsRunner(s *site) runner {
+	run := s.stockRunner()
+	return func(p *driver.Pass, pass *analysis.Pass) (any, error) {
+		if !p.LacksNames() {
+			return run(p, pass)
+		}
+		return goformatters.NewAnalyzer(golangci.Log{}, "", inDirectory{goimports.New(nil), p.Package.Dir}).Run(pass)
+	}
+}
+
+// inDirectory formats each text as that of its namesake in a directory.
+type inDirectory struct {
+	goformatters.Formatter
+	dir string
+}
+
+func (f inDirectory) Format(path string, text []byte) ([]byte, error) {
+	return f.Formatter.Format(filepath.Join(f.dir, filepath.Base(path)), text)
 }
 
 // unparamRunner: it finds its directory through the FileSet of the SSA program.

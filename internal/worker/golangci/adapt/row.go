@@ -46,11 +46,13 @@ type row struct {
 	// readsRoot says that the settings let it see where the module is checked out.
 	inputs    func(*site) inputs
 	readsRoot func(*site) bool
+	// searches is as in driver.Linter.
+	searches bool
 	// varies picks the issues that differ between two runs of golangci-lint too.
 	varies func(api.Issue) bool
 
 	// analyzers has rows that take this one's place for some of its analyzers.
-	// They have no use for read, applies, inputs, readsRoot and varies.
+	// They have no use for read, applies, inputs, readsRoot, searches and varies.
 	analyzers map[string]row
 }
 

@@ -60,7 +60,7 @@ var rows = map[string]row{
 	"gofmt":                     {read: "github.com/golangci/gofmt@v0.0.0-20260820135601-e84e05053792", scope: driver.Text, disk: true},
 	"gofumpt":                   {read: "mvdan.cc/gofumpt@v0.12.0", scope: driver.Text, disk: true},
 	"goheader":                  {read: "github.com/denis-tingaikin/go-header@v0.5.0", scope: driver.Text, inputs: today},
-	"goimports":                 {read: xTools, scope: driver.File, disk: true, inputs: moduleFiles},
+	"goimports":                 {read: xTools, scope: driver.File, disk: true, inputs: moduleFiles, searches: true, runner: goimportsRunner},
 	"golines":                   {read: "github.com/golangci/golines@v0.16.1", scope: driver.Text, disk: true},
 	"gomoddirectives":           {read: "github.com/ldez/gomoddirectives@v0.10.0", scope: driver.Carried, runner: perModule, inputs: moduleFiles},
 	"gomodguard":                {read: "github.com/ryancurrah/gomodguard@v1.4.1", scope: driver.Text, disk: true, inputs: moduleFiles},

@@ -124,7 +124,8 @@ func (g *usageGraph) add(object types.Object, files []*workspace.Syntax, declare
 	s := files[file]
 	outline := s.Outline()
 	// A stub shares its scope with the body that it leaves out, which is not this piece's.
-	if !declares(s) && object.Parent() != object.Pkg().Scope() && outline.LeavesOut(pos) {
+	// A field of another file's body comes through a shared instance, and all files are then shown.
+	if v, _ := object.(*types.Var); !declares(s) && object.Parent() != object.Pkg().Scope() && outline.LeavesOut(pos) && (v == nil || !v.IsField()) {
 		return
 	}
 	if after, _ := slices.BinarySearch(outline.Starts, pos+1); after > 0 {

@@ -9,13 +9,16 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 
 	"github.com/golangci/golangci-lint/v2/pkg/config"
+	"golang.org/x/mod/modfile"
 
 	"github.com/hotlint/hotlint/internal/api"
 	"github.com/hotlint/hotlint/internal/env"
 	"github.com/hotlint/hotlint/internal/git"
+	"github.com/hotlint/hotlint/internal/source"
 )
 
 // vetNamedFiles fails each linter whose settings name a file that may not be
@@ -110,7 +113,35 @@ func (l *Loaded) ruleFiles(setting any, placeholders *strings.Replacer) (files [
 		}
 		files = append(files, matches...)
 	}
+	for _, file := range files {
+		l.watchNamedPackages(file)
+	}
 	return files, nil
+}
+
+var quotedPath = regexp.MustCompile("[\"`]([\\w./~-]+)[\"`]")
+
+// watchNamedPackages makes inputs of the packages that a rule file may name. ruleguard
+// type-checks them by itself, whether or not the checked code imports them.
+func (l *Loaded) watchNamedPackages(ruleFile string) {
+	goMod := filepath.Join(l.Spec.Dir, "go.mod")
+	l.watch(goMod)                    // for the versions of other modules' packages
+	rules, _ := l.ReadNamed(ruleFile) // ruleguard reports a failure
+	modules, _ := source.ReadFile(goMod)
+	for _, match := range quotedPath.FindAllStringSubmatch(string(rules), -1) {
+		rest, own := strings.CutPrefix(match[1]+"/", modfile.ModulePath(modules)+"/")
+		if !own {
+			continue
+		}
+		dir := filepath.Join(l.Spec.Dir, rest)
+		l.watch(dir)
+		entries, _ := os.ReadDir(dir) // it may yet appear
+		for _, entry := range entries {
+			if name := entry.Name(); strings.HasSuffix(name, ".go") && !strings.HasSuffix(name, "_test.go") {
+				l.watch(filepath.Join(dir, name))
+			}
+		}
+	}
 }
 
 // watch notes where a path leads and, if that may be read, makes it an input.

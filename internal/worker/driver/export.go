@@ -15,41 +15,56 @@ import (
 
 // addSummary adds what importers and the next version need.
 func (a *analysisState) addSummary(res, known *result) {
-	pkg := a.node.pkg
-	key := new(store.Key)
-	var facts exportedFacts
+	own := new(store.Key)
+	facts := new(exportedFacts)
 	if res.health == sound {
-		res.factSums = map[string]source.Hash{}
-		for _, analyzer := range a.FactAnalyzers {
-			u := a.unitFor(analyzer)
-			act := u.do(analyzer, nil)
-			if act.err != nil {
-				a.addFactFailure(res, analyzer, act.err)
-				key.Add(act.err.Error())
-			}
-			res.factSums[analyzer.Name] = facts.add(u, analyzer, act.facts)
-		}
+		facts = a.collectFacts(res, own)
 	}
 	if res.health != unsound {
-		res.summary = a.summarise(pkg.Dir, a.fset, a.partial.pkg, facts.all)
-		res.summary.unstored.Store(res.proof != proof{})
-		if pkg.Immutable == "" {
-			a.hashAPI(key, res.surface, &facts)
-			if a.partial.borrowsFields() {
-				res.exact = a.node.exact
-			}
-		}
-		if a.base == nil {
-			_, _ = res.summary.encoded() // frees the types; importers get the error
-		}
+		a.export(res, facts, own)
 	}
-	res.surface.own = key.Sum()
+	res.surface.own = own.Sum()
 	res.surface.setAPI(res.health)
-	if known != nil && known.health == res.health && len(res.factFailures) == 0 {
+	if len(res.factFailures) > 0 {
+		return
+	}
+	if known != nil && known.health == res.health {
 		res.surface.api, res.summary = known.surface.api, known.summary // spares the importers
 	}
-	if res.health == sound && len(res.factFailures) == 0 && !a.indivisible {
+	if res.health == sound && !a.parsed.indivisible {
 		res.surface.records = a.records()
+	}
+}
+
+// collectFacts gathers every analyzer's facts. It notes a failure in the result,
+// and in the key of what importers see.
+func (a *analysisState) collectFacts(res *result, own *store.Key) *exportedFacts {
+	facts := new(exportedFacts)
+	res.factSums = map[string]source.Hash{}
+	for _, analyzer := range a.config.FactAnalyzers {
+		u := a.unitFor(analyzer)
+		act := u.do(analyzer, nil)
+		if act.err != nil {
+			a.addFactFailure(res, analyzer, act.err)
+			own.Add(act.err.Error())
+		}
+		res.factSums[analyzer.Name] = facts.add(u, analyzer, act.facts)
+	}
+	return facts
+}
+
+// export gives a result its summary, and adds that of an editable package to the key.
+func (a *analysisState) export(res *result, facts *exportedFacts, own *store.Key) {
+	res.summary = a.run.driver.summarise(a.node.pkg.Dir, a.parsed.fset, a.partial.pkg, facts.all)
+	res.summary.unstored.Store(res.proof != proof{})
+	if a.node.pkg.Immutable == "" {
+		a.hashAPI(own, res.surface, facts)
+		if a.partial.borrowsFields() {
+			res.exact = a.node.exact
+		}
+	}
+	if a.base == nil {
+		_, _ = res.summary.encoded() // frees the types; importers get the error
 	}
 }
 
@@ -84,7 +99,7 @@ func (e *exportedFacts) nameOf(object types.Object) string {
 
 // add adds one analyzer's facts, and returns their hash.
 func (e *exportedFacts) add(u *unit, analyzer *analysis.Analyzer, table factTable) source.Hash {
-	traits := u.Traits(analyzer)
+	traits := u.config.Traits(analyzer)
 	var texts []string
 	for about, value := range table {
 		f := fact{about.object, value}
@@ -117,9 +132,9 @@ func (e *exportedFacts) add(u *unit, analyzer *analysis.Analyzer, table factTabl
 // hashAPI adds the declarations and the facts to a key, and notes in the surface
 // those facts that records do not hold.
 func (a *analysisState) hashAPI(key *store.Key, s *surface, facts *exportedFacts) {
-	a.trees.RLock()
-	defer a.trees.RUnlock()
-	for _, file := range a.syntax {
+	a.parsed.trees.RLock()
+	defer a.parsed.trees.RUnlock()
+	for _, file := range a.parsed.syntax {
 		shape := file.Outline().Shape
 		key.AddHash(shape.Header).Add(shape.Imports...)
 		for _, decl := range shape.Decls {
@@ -155,7 +170,7 @@ func (u *unit) spellsBorrowedFields(t types.Type) bool {
 	switch t := types.Unalias(t).(type) {
 	case *types.Struct:
 		for field := range t.Fields() {
-			if lender := u.world.byTypes[field.Pkg()]; lender != nil && len(lender.sources) > 0 || u.spellsBorrowedFields(field.Type()) {
+			if lender := u.parsed.world.byTypes[field.Pkg()]; lender != nil && len(lender.sources) > 0 || u.spellsBorrowedFields(field.Type()) {
 				return true
 			}
 		}

@@ -1,0 +1,101 @@
+package driver
+
+import (
+	"cmp"
+	"errors"
+	"go/ast"
+	"go/token"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/hotlint/hotlint/internal/worker/workspace"
+)
+
+// parsed is one version of a package as syntax, among the types of its dependencies.
+type parsed struct {
+	pkg       *workspace.Package
+	workspace *workspace.Workspace
+	apart     bool // as the node is
+
+	sources map[string]*workspace.File // the Go files as people see them, by path
+	syntax  []*workspace.Syntax
+	// trees is held for writing by an analyzer that modifies syntax, and for
+	// reading by everything else that runs beside it.
+	trees *sync.RWMutex
+	// cgoError is what cgo had against the files, which are then parsed as they are.
+	cgoError *workspace.CgoError
+	// indivisible says that nothing is reused file by file, from an earlier version or by a later one.
+	indivisible bool
+
+	importsHealth health
+	world         *world
+	fset          *token.FileSet
+
+	shadow func() (Disk, error)
+	vetted func() error
+}
+
+func (r *run) parse(n *node) (_ *parsed, err error) {
+	pkg := n.pkg
+	p := &parsed{pkg: pkg, workspace: r.config.Workspace, apart: n.apart, sources: map[string]*workspace.File{}, trees: r.config.Turns.syntax(pkg.Dir), world: new(world)}
+	if n.apart {
+		p.trees = new(sync.RWMutex)
+	}
+	for _, f := range slices.Concat(pkg.Files, pkg.Ignored) {
+		p.sources[f.Path] = f
+	}
+	for _, dep := range n.imports {
+		p.importsHealth = max(p.importsHealth, dep.result.health)
+	}
+	p.syntax, err = p.workspace.Parse(r.ctx, pkg, !n.apart)
+	if errors.As(err, &p.cgoError) {
+		plain := *pkg
+		plain.Cgo = false
+		p.syntax, err = p.workspace.Parse(r.ctx, &plain, !n.apart)
+	}
+	if err = cmp.Or(err, r.ctx.Err()); err != nil {
+		return nil, err
+	}
+	if p.importsHealth != unsound {
+		if p.world, err = newWorld(n); err != nil {
+			return nil, err
+		}
+	}
+	p.indivisible = pkg.Immutable != "" || pkg.Cgo || slices.ContainsFunc(p.syntax, p.speaksForAnother)
+	files := make([]*token.File, len(p.syntax))
+	for i, s := range p.syntax {
+		files[i] = s.Token
+	}
+	p.fset = p.world.fileSet(files)
+	p.shadow = sync.OnceValues(func() (Disk, error) { return p.makeShadow("unsaved", slices.Concat(pkg.Files, pkg.Unbuilt)) })
+	p.vetted = sync.OnceValue(p.vetLineDirectives)
+	return p, nil
+}
+
+func (p *parsed) hasSyntaxErrors() bool {
+	return slices.ContainsFunc(p.syntax, func(s *workspace.Syntax) bool { return len(s.Errors) > 0 })
+}
+
+// speaksForAnother reports whether a //line directive moves a file's issues to
+// another of the package's, or a deprecation notice has no declaration of its own.
+// staticcheck gives that to the next one, wherever it lies.
+func (p *parsed) speaksForAnother(s *workspace.Syntax) bool {
+	return slices.ContainsFunc(s.LineDirectives(), func(d workspace.LineDirective) bool {
+		return d.Filename != s.File.Path && p.sources[d.Filename] != nil
+	}) || slices.ContainsFunc(s.AST.Decls, func(decl ast.Decl) bool {
+		group, ok := decl.(*ast.GenDecl)
+		return ok && len(group.Specs) == 0 && strings.Contains(group.Doc.Text(), "Deprecated: ")
+	})
+}
+
+func cgoImport(files []*workspace.Syntax) token.Position {
+	for _, s := range files {
+		for _, spec := range s.AST.Imports {
+			if spec.Path.Value == `"C"` {
+				return s.Token.PositionFor(spec.Pos(), false)
+			}
+		}
+	}
+	return token.Position{}
+}

@@ -1,0 +1,153 @@
+package driver
+
+import (
+	"maps"
+	"slices"
+	"testing"
+
+	"github.com/hotlint/hotlint/test/testenv"
+)
+
+const shop = `-- go.mod --
+module example.com/shop
+
+go 1.26
+-- a.go --
+package shop
+
+import "example.com/shop/lib"
+
+func A() int { return lib.Price() }
+-- b.go --
+package shop
+
+func B() int { return A() + 2 }
+-- c.go --
+package shop
+
+type box[T any] struct{ v T }
+
+var total = C()
+
+func C() int { _ = box[func(c int)]{}; return 3 }
+-- lib/lib.go --
+package lib
+
+func Price() int { return 1 }
+
+func Other() {}
+`
+
+// TestPlan makes one edit in a package that has been analysed, and compares what
+// is redone, by package. The driver verifies each result against a whole analysis.
+func TestPlan(t *testing.T) {
+	const (
+		root, lib = "example.com/shop", "example.com/shop/lib"
+		every     = "every file, as "
+		libAlone  = "1 of 1 files; lib.go (its text changed)"
+	)
+	for _, test := range []struct {
+		name           string
+		file, old, new string
+		needsAll       bool
+		want           map[string]string
+	}{
+		{
+			name: "a body", file: "b.go", old: "+ 2", new: "+ 20",
+			want: map[string]string{root: "1 of 3 files; b.go (its text changed)"},
+		},
+		{
+			name: "a body, for a linter that needs all", file: "b.go", old: "+ 2", new: "+ 20", needsAll: true,
+			want: map[string]string{root: "1 of 3 files; b.go (its text changed); all files for calls (its scope is the package)"},
+		},
+		{
+			name: "a new declaration", file: "b.go", old: "func B", new: "func D() {}\nfunc B",
+			want: map[string]string{root: "1 of 3 files; b.go (its text changed)"},
+		},
+		{
+			name: "a signature", file: "a.go", old: "A() int", new: "A() (n int)",
+			want: map[string]string{root: "2 of 3 files; b.go (it mentions something that changed); a.go (its text changed)"},
+		},
+		{
+			name: "a fact", file: "a.go", old: "return", new: "panic(0); return",
+			want: map[string]string{root: "2 of 3 files; b.go (it has or uses a function whose facts changed); a.go (its text changed)"},
+		},
+		{
+			name: "a link", file: "b.go", old: "return", new: "go A(); return",
+			want: map[string]string{root: "1 of 3 files; b.go (its text changed); all files for calls (some code takes it past its scope)"},
+		},
+		{
+			name: "a body in an import", file: "lib/lib.go", old: "return 1", new: "return 10",
+			want: map[string]string{lib: libAlone},
+		},
+		{
+			name: "a declaration in an import, which is not mentioned", file: "lib/lib.go", old: "Other()", new: "Other(int)",
+			want: map[string]string{lib: libAlone},
+		},
+		{
+			name: "a declaration in an import", file: "lib/lib.go", old: "Price() int", new: "Price() (n int)",
+			want: map[string]string{lib: libAlone, root: "1 of 3 files; a.go (it mentions something that changed)"},
+		},
+		{
+			name: "a fact in an import", file: "lib/lib.go", old: "return 1", new: "panic(0)",
+			want: map[string]string{lib: libAlone, root: "2 of 3 files; b.go (it has or uses a function whose facts changed); a.go (it mentions something that changed)"},
+		},
+		{name: "a syntax error", file: "b.go", old: "+ 2", new: "+", want: map[string]string{root: every + string(SyntaxError)}},
+		{name: "a new file", file: "d.go", new: "package shop\n", want: map[string]string{root: every + string(FrameChanged)}},
+		{name: "a header", file: "b.go", old: "package", new: "// Package shop sells.\npackage", want: map[string]string{root: every + string(HeaderChanged)}},
+		{name: "a built-in's name", file: "b.go", old: "func B", new: "func clear() {}\nfunc B", want: map[string]string{root: every + string(BuiltInRedeclared)}},
+		{name: "a cycle of initialisers", file: "c.go", old: "return 3", new: "return total", want: map[string]string{root: every + string(InitialisationCycle)}},
+		{name: "a shared instance", file: "b.go", old: "return", new: "_ = box[func(b int)]{}; return", want: map[string]string{root: every + string(SharedInstance)}},
+		{
+			name: "an instance that is spelled alike", file: "b.go", old: "return", new: "_ = box[func(c int)]{}; return",
+			want: map[string]string{root: "1 of 3 files; b.go (its text changed)"},
+		},
+	} {
+		t.Run(test.name, func(t *testing.T) {
+			t.Parallel()
+			b := newRig(t, testenv.Module(t, shop), "")
+			if test.needsAll {
+				b.scope = Package
+			}
+			b.run()
+			b.replace(test.file, test.old, test.new)
+			b.run()
+			testenv.Equal(t, "plans", b.plans, test.want)
+		})
+	}
+}
+
+func TestNothingIsRedoneTwice(t *testing.T) {
+	b := newRig(t, testenv.Module(t, shop), "")
+	first := b.run()
+	testenv.Equal(t, "issues", first, []string{"a.go: Price", "b.go: A", "c.go: C"})
+	b.replace("b.go", "A()", "C()")
+	testenv.Equal(t, "issues after the edit", b.run(), []string{"a.go: Price", "b.go: C", "c.go: C"})
+	b.replace("b.go", "C()", "A()")
+	testenv.Equal(t, "issues after undoing it", b.run(), first)
+	testenv.Equal(t, "plans", len(b.plans), 0)
+}
+
+func TestAnotherCheckoutStartsFromDisk(t *testing.T) {
+	store := t.TempDir()
+	want := newRig(t, testenv.Module(t, shop), store).run()
+	b := newRig(t, testenv.Module(t, shop), store)
+	b.driver.config.Verify = false
+	testenv.Equal(t, "issues", b.run(), want)
+	testenv.Equal(t, "plans", len(b.plans), 0)
+}
+
+// TestNetCorrectsWrongScope gives an analyzer a scope that it does not keep.
+func TestNetCorrectsWrongScope(t *testing.T) {
+	b := newRig(t, testenv.Module(t, shop), t.TempDir())
+	b.driver.config.Verify, b.countsFiles = false, true
+	want := b.run()
+	b.replace("b.go", "+ 2", "+ 20")
+	if slices.Equal(b.run(), want) {
+		t.Fatal("the shortcut gave the right answer, so there is nothing to correct")
+	}
+	corrected := map[string][]string{}
+	b.driver.config.Backlog.Work(t.Context(), func(d *Difference) { corrected[d.Package] = d.Analyzers })
+	testenv.Equal(t, "corrections", slices.Collect(maps.Values(corrected)), [][]string{{"calls"}})
+	testenv.Equal(t, "issues", b.run(), want)
+}
