@@ -5,12 +5,21 @@ import (
 	"slices"
 )
 
-// numbers matches what changes in a message while the finding stays: line
-// numbers, lengths and scores.
-var numbers = regexp.MustCompile(`\b\d+\b`)
+var (
+	numbers   = regexp.MustCompile(`\b\d+\b`)
+	positions = regexp.MustCompile(`:\d+(?::\d+)?|\bline \d+`)
+)
 
 // Wording is what a finding says, in a form that stays the same when code moves.
-func (f *Finding) Wording() string { return f.Linter + " " + numbers.ReplaceAllString(f.Message, "0") }
+// A linter's lengths and scores drift while its finding stays. In a compile error
+// or in Result.Vet only positions do, and another number means another mistake.
+func (f *Finding) Wording() string {
+	drifting := numbers
+	if f.Linter == Typecheck || f.Linter == Vet {
+		drifting = positions
+	}
+	return f.Linter + " " + drifting.ReplaceAllString(f.Message, "0")
+}
 
 // Added returns, in their order, the findings of after that before lacks. Lines
 // move, so findings are matched one to one by file and wording. Where several are

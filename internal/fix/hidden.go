@@ -14,10 +14,13 @@ import (
 const canary = "hotlintCanary"
 
 // blockingErrors returns the compile errors that can stop the type checker.
-func blockingErrors(result *api.Result) []*api.Finding {
-	return slices.DeleteFunc(compileErrors(result), func(f *api.Finding) bool {
-		return f.Tag != "" || strings.Contains(f.Message, canary)
-	})
+func blockingErrors(result *api.Result) (blocking []*api.Finding) {
+	for _, f := range compileErrors(result) {
+		if f.Tag == "" && !strings.Contains(f.Message, canary) {
+			blocking = append(blocking, &f)
+		}
+	}
+	return blocking
 }
 
 // verifiable refuses the candidates whose errors would go unseen behind one that

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"maps"
 	"path/filepath"
-	"regexp"
 	"slices"
 
 	"github.com/hotlint/hotlint/internal/api"
@@ -129,8 +128,8 @@ func (s *session) judge(ctx context.Context, chk *check, batch []*candidate) (*v
 				return nil, err
 			}
 		}
-		for _, f := range added(compileErrors(chk.baseline), compileErrors(v.result)) {
-			v.faults = append(v.faults, fault{f.Path, f.At.Line, "it would not compile: " + describe(f)})
+		for _, f := range api.Added(compileErrors(chk.baseline), compileErrors(v.result)) {
+			v.faults = append(v.faults, fault{f.Path, f.At.Line, "it would not compile: " + describe(&f)})
 		}
 		v.addVetFaults(chk.baseline)
 	}
@@ -167,30 +166,22 @@ func unverified(result *api.Result, path string, importers bool) *api.Skip {
 	return nil
 }
 
-func compileErrors(result *api.Result) []*api.Finding {
-	var errs []*api.Finding
-	for i := 0; i < len(result.Findings) && result.Findings[i].Linter == api.Typecheck; i++ {
-		errs = append(errs, &result.Findings[i])
+// compileErrors returns the start of the result's own list.
+func compileErrors(result *api.Result) []api.Finding {
+	if end := slices.IndexFunc(result.Findings, func(f api.Finding) bool { return f.Linter != api.Typecheck }); end >= 0 {
+		return result.Findings[:end]
 	}
-	return errs
-}
-
-func vetFindings(result *api.Result) []*api.Finding {
-	findings := make([]*api.Finding, len(result.Vet))
-	for i := range result.Vet {
-		findings[i] = &result.Vet[i]
-	}
-	return findings
+	return result.Findings
 }
 
 func (v *verdict) addVetFaults(baseline *api.Result) {
-	for _, f := range added(vetFindings(baseline), vetFindings(v.result)) {
+	for _, f := range api.Added(baseline.Vet, v.result.Vet) {
 		switch {
 		case slices.Contains(baseline.Unvetted, f.Path): // a fix that makes it compile brings old findings to light
 		case f.Code != api.NewerAPI:
-			v.faults = append(v.faults, fault{f.Path, f.At.Line, "it would not pass go vet: " + describe(f)})
+			v.faults = append(v.faults, fault{f.Path, f.At.Line, "it would not pass go vet: " + describe(&f)})
 		default:
-			tooNew := fault{f.Path, f.At.Line, "it needs a newer Go than go.mod declares: " + describe(f)}
+			tooNew := fault{f.Path, f.At.Line, "it needs a newer Go than go.mod declares: " + describe(&f)}
 			v.faults = append(v.faults, tooNew)
 			// Beside an old finding with the same text, it is not known which line is new.
 			if v.drafts[f.Path] != nil && !slices.ContainsFunc(baseline.Vet, func(old api.Finding) bool { return old.Path == f.Path && old.Message == f.Message }) {
@@ -198,24 +189,6 @@ func (v *verdict) addVetFaults(baseline *api.Result) {
 			}
 		}
 	}
-}
-
-var positionInMessage = regexp.MustCompile(`:\d+(:\d+)?`)
-
-// added returns the findings of after that before does not have. Lines move, so
-// they are told apart by file and text.
-func added(before, after []*api.Finding) []*api.Finding {
-	identity := func(f *api.Finding) [2]string {
-		return [2]string{f.Path, positionInMessage.ReplaceAllString(f.Message, "")}
-	}
-	old := make(map[[2]string]int)
-	for _, f := range before {
-		old[identity(f)]++
-	}
-	return slices.DeleteFunc(after, func(f *api.Finding) bool {
-		old[identity(f)]--
-		return old[identity(f)] >= 0
-	})
 }
 
 func describe(f *api.Finding) string {
