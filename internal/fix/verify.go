@@ -108,6 +108,9 @@ func (s *session) inspect(ctx context.Context, request api.InspectRequest, draft
 			files[link] = text
 		}
 	}
+	for _, path := range request.Query.Overlay.Absent {
+		delete(files, path)
+	}
 	request.Query.Overlay.Files, request.Query.Budget, request.Query.Survey = files, 0, true
 	return s.svc.Inspect(ctx, &request, progress)
 }
@@ -131,7 +134,12 @@ func (s *session) judge(ctx context.Context, chk *check, batch []*candidate) (*v
 		for _, f := range api.Added(compileErrors(chk.baseline), compileErrors(v.result)) {
 			v.faults = append(v.faults, fault{f.Path, f.At.Line, "it would not compile: " + describe(&f)})
 		}
-		v.addVetFaults(chk.baseline)
+		v.addVetFaults(chk.baseline, v.result)
+	}
+	if len(v.faults) == 0 {
+		if err := s.vetBesideBrokenTests(ctx, v); err != nil {
+			return nil, err
+		}
 	}
 	for _, path := range slices.Sorted(maps.Keys(drafts)) {
 		if f := drafts[path].fault; f != nil {
@@ -172,23 +180,6 @@ func compileErrors(result *api.Result) []api.Finding {
 		return result.Findings[:end]
 	}
 	return result.Findings
-}
-
-func (v *verdict) addVetFaults(baseline *api.Result) {
-	for _, f := range api.Added(baseline.Vet, v.result.Vet) {
-		switch {
-		case slices.Contains(baseline.Unvetted, f.Path): // a fix that makes it compile brings old findings to light
-		case f.Code != api.NewerAPI:
-			v.faults = append(v.faults, fault{f.Path, f.At.Line, "it would not pass go vet: " + describe(&f)})
-		default:
-			tooNew := fault{f.Path, f.At.Line, "it needs a newer Go than go.mod declares: " + describe(&f)}
-			v.faults = append(v.faults, tooNew)
-			// Beside an old finding with the same text, it is not known which line is new.
-			if v.drafts[f.Path] != nil && !slices.ContainsFunc(baseline.Vet, func(old api.Finding) bool { return old.Path == f.Path && old.Message == f.Message }) {
-				v.pinned[f.Path] = append(v.pinned[f.Path], tooNew)
-			}
-		}
-	}
 }
 
 func describe(f *api.Finding) string {
