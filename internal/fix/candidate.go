@@ -64,9 +64,6 @@ func (s *session) prepare(f *api.Finding, fix api.Fix) (c *candidate, refusal st
 	if fix.Flaw != "" {
 		return nil, fix.Flaw
 	}
-	if len(fix.Premises) > 0 && !s.req.Unsafe && slices.Contains(slices.Collect(maps.Values(s.links)), f.Path) {
-		return nil, "a link shares the file with another package, where its names may mean something else; use --unsafe"
-	}
 	c = &candidate{finding: f, fix: fix, parts: make(map[string]imports.Adapted), key: key{path: f.Path}}
 	byFile := edit.ByFile(fix.Edits)
 	if c.formats() {
@@ -94,7 +91,11 @@ func (s *session) prepare(f *api.Finding, fix api.Fix) (c *candidate, refusal st
 		if lost := v.Casualty(part.Edits, c.offsetIn(path, v)); lost != nil {
 			return nil, fmt.Sprintf("it would delete the comment at %s:%d", filepath.Base(path), v.Line(lost.Start))
 		}
-		c.parts[path], c.reach = part, max(c.reach, v.Reach(part.Edits))
+		reach := v.Reach(part.Edits)
+		if reach > gofile.Prose && fix.Grade == api.Safe && !s.req.Unsafe && slices.Contains(slices.Collect(maps.Values(s.links)), path) {
+			return nil, "a link shares the file with another package, where its code may mean something else; use --unsafe"
+		}
+		c.parts[path], c.reach = part, max(c.reach, reach)
 	}
 	return c, ""
 }
