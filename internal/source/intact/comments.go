@@ -11,9 +11,9 @@ import (
 
 func comments(f *gofile.File) []item {
 	var items []item
-	code := scanCode(f)
+	code, clause := scanCode(f), f.Span(f.Syntax).Start
 	for _, c := range f.Comments() {
-		if !constraint.IsGoBuild(c.Text) && !constraint.IsPlusBuild(c.Text) {
+		if c.Start > clause || !constraint.IsGoBuild(c.Text) && !constraint.IsPlusBuild(c.Text) {
 			it := item{c, spelling(c.Text, code.inExample(c.Start)), code.subject(c)}
 			if strings.HasPrefix(c.Text, "//go:generate") && c.Start > 0 && f.Text[c.Start-1] != '\n' {
 				it.value = " " + it.value // it counts only at the start of a line
@@ -87,20 +87,18 @@ func words(comment string) []string {
 // make one out of a line that stands in the wrong place.
 func buildConstraint(f *gofile.File) string {
 	var all constraint.Expr
-	clause, afterBlock := f.Span(f.Syntax).Start, false
+	clause, oldFormEnd := f.Span(f.Syntax).Start, oldConstraintsEnd(f)
 	for _, c := range f.Comments() {
 		if c.Start > clause {
 			break
 		}
 		switch expr, err := constraint.Parse(c.Text); {
 		case err != nil:
-			afterBlock = afterBlock || strings.HasPrefix(c.Text, "/*")
 		case constraint.IsGoBuild(c.Text) && constraint.GoVersion(expr) != "":
 			return expr.String() + ", which sets the file's language version"
 		case constraint.IsGoBuild(c.Text):
 			return expr.String()
-		case afterBlock: // the old form counts only before any such comment
-		case f.Syntax.Doc != nil && f.Span(f.Syntax.Doc) == c.Group: // the old form needs an empty line below
+		case c.Start >= oldFormEnd:
 		case all == nil:
 			all = expr
 		default:
@@ -111,4 +109,19 @@ func buildConstraint(f *gofile.File) string {
 		return ""
 	}
 	return all.String()
+}
+
+// oldConstraintsEnd returns the offset from which a +build line is dead. One counts
+// only if an empty line follows it before any /* */ comment or the package clause.
+func oldConstraintsEnd(f *gofile.File) int {
+	end := f.Span(f.Syntax).Start
+	if f.Syntax.Doc != nil {
+		end = f.Span(f.Syntax.Doc).Start
+	}
+	for _, c := range f.Comments() {
+		if strings.HasPrefix(c.Text, "/*") {
+			return min(end, c.Group.Start)
+		}
+	}
+	return end
 }

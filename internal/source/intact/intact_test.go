@@ -88,10 +88,7 @@ func TestPartialFormattingKeepsAllCode(t *testing.T) {
 			}
 			before += fmt.Sprintf(declarations[random.IntN(len(declarations))], i)
 		}
-		after, err := format.Source([]byte(before))
-		if err != nil {
-			t.Fatal(err)
-		}
+		after := gofmt(t, before)
 		if got, _ := Keep("a.go", []byte(before), after, false); signs(string(got)) != signs(before) {
 			t.Fatalf("%s\nbecame\n%s", before, got)
 		}
@@ -116,10 +113,7 @@ func TestKeepsMeaning(t *testing.T) {
 		"package p\n\ntype (\n//go:generate echo\n\tT int\n)\n": "\n//go:generate echo\n",
 		"package p\n\n/*\n    +optional\n*/\nfunc init(){\n\n\tf(1);f(2)\n\n}\n\n\nvar _=f(3)\n\n\nvar _=f(4)\n\nfunc init(){\nf(5)\n}\nfunc init(){\n\tf(6)\n\n}\n\n": "f(3)",
 	} {
-		after, err := format.Source([]byte(before))
-		if err != nil {
-			t.Fatal(err)
-		}
+		after := gofmt(t, before)
 		if got, _ := Keep("a.go", []byte(before), after, false); !strings.Contains(string(got), kept) || strings.Contains(string(got), "go:build") {
 			t.Errorf("%s\nbecame\n%s", before, got)
 		}
@@ -132,4 +126,26 @@ func TestKeepsMeaning(t *testing.T) {
 	if got, _ := Keep("a.go", []byte(method), []byte(strings.NewReplacer("f() (", "f()", "error)", "error").Replace(method)), false); string(got) != method {
 		t.Errorf("a method was split:\n%s", got)
 	}
+}
+
+func TestKeepLeavesDeadBuildLinesAlone(t *testing.T) {
+	for _, before := range []string{
+		"// +build !windows\n/*\nOurs.\n*/\n\npackage p\n",
+		"// Ours.\n\n// +build linux\n// More.\n/* Ours. */\n\npackage p\n",
+		"//go:build !windows\n\npackage p\n\n// It had to be\n// +build !windows,!plan9\n// before.\nvar X = 1\n",
+		"//go:build linux\n\npackage p\n\nfunc f() {\n\t// +build cgo\n\tf()\n}\n",
+	} {
+		if got, harm := Keep("a.go", []byte(before), gofmt(t, before), false); string(got) != before || harm == nil {
+			t.Errorf("%s\nbecame, with the harm %v,\n%s", before, harm, got)
+		}
+	}
+}
+
+func gofmt(t *testing.T, text string) []byte {
+	t.Helper()
+	formatted, err := format.Source([]byte(text))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return formatted
 }
