@@ -30,9 +30,10 @@ type draft struct {
 	base       *version
 	candidates []*candidate
 
-	text  []byte // normalised
-	raw   []byte // nil if the text is not worth inspecting
-	fault *fault // what is wrong with it, as far as syntax tells
+	text       []byte       // normalised
+	lastParsed *gofile.File // see parsed
+	raw        []byte       // nil if the text is not worth inspecting
+	fault      *fault       // what is wrong with it, as far as syntax tells
 	// recodes is set when more than layout and prose may have changed.
 	recodes bool
 	// redeclares is set when a formatter changed a declaration, through a rewrite
@@ -49,7 +50,7 @@ func (s *session) drafts(ctx context.Context, batch []*candidate) (map[string]*d
 	for _, c := range batch {
 		for path := range c.parts {
 			if drafts[path] == nil {
-				drafts[path] = &draft{path: path, base: s.current(path)}
+				drafts[path] = &draft{path: path, base: s.current(path), lastParsed: s.current(path).File}
 			}
 			drafts[path].candidates = append(drafts[path].candidates, c)
 		}
@@ -85,6 +86,14 @@ func (s *session) compose(ctx context.Context, d *draft) bool {
 	return true
 }
 
+// parsed returns the text as it now stands, parsed.
+func (d *draft) parsed() *gofile.File {
+	if !bytes.Equal(d.lastParsed.Text, d.text) {
+		d.lastParsed = gofile.Parse(d.path, d.text)
+	}
+	return d.lastParsed
+}
+
 func (d *draft) faultf(line int, format string, args ...any) *fault {
 	return &fault{d.path, line, fmt.Sprintf(format, args...)}
 }
@@ -102,16 +111,14 @@ func (d *draft) applyEdits() bool {
 	if len(edits) == 0 || d.base.Err != nil {
 		return true
 	}
-	edited := gofile.Parse(d.path, d.text)
+	edited := d.parsed()
 	if list := (scanner.ErrorList{}); errors.As(edited.Err, &list) {
 		line := edited.Line(list[0].Pos.Offset)
 		d.fault = d.faultf(line, "it would not compile: %s:%d: syntax error: %s", filepath.Base(d.path), line, list[0].Msg)
 		return false
 	}
-	repaired := edited
-	if text := imports.Repair(d.base.File, edited, wanted); !bytes.Equal(text, edited.Text) {
-		repaired = gofile.Parse(d.path, text)
-	}
+	d.text = imports.Repair(d.base.File, edited, wanted)
+	repaired := d.parsed()
 	d.text, d.fault = tidy(d.path, d.base.Text, repaired.Text), d.editFault(edited, repaired, introduced)
 	return true
 }
@@ -145,17 +152,18 @@ func (s *session) format(ctx context.Context, d *draft) bool {
 		d.fault = d.faultf(0, "formatting failed: %v", err)
 		return false
 	}
-	before, after := gofile.Parse(d.path, d.text).Syntax, gofile.Parse(d.path, formatted.Text).Syntax
+	unformatted := d.parsed()
+	d.text, d.unmet = formatted.Text, formatted.Unmet
+	before, after := unformatted.Syntax, d.parsed().Syntax
 	if was, is := declaredNames(before), declaredNames(after); !slices.Equal(was, is) {
 		d.redeclares, d.renamed = true, slices.DeleteFunc(without(was, is), doc.IsPredeclared)
 	}
 	d.recodes = d.recodes || len(before.Imports) != len(after.Imports) || !slices.Equal(identifiers(before), identifiers(after)) ||
-		bytes.Count(d.text, []byte("(")) != bytes.Count(formatted.Text, []byte("(")) // vet does not look into parentheses
+		bytes.Count(unformatted.Text, []byte("(")) != bytes.Count(formatted.Text, []byte("(")) // vet does not look into parentheses
 	d.fault = cmp.Or(d.fault, s.redefined(d, before, after))
 	if d.fault == nil && len(newBuiltins(before, after)) > 0 && s.namesUnknown(filepath.Dir(d.path)) {
 		d.fault = d.faultf(0, "it cannot be verified until the package compiles")
 	}
-	d.text, d.unmet = formatted.Text, formatted.Unmet
 	return true
 }
 

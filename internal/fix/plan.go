@@ -10,7 +10,6 @@ import (
 
 	"github.com/hotlint/hotlint/internal/api"
 	"github.com/hotlint/hotlint/internal/source/edit"
-	"github.com/hotlint/hotlint/internal/source/gofile"
 )
 
 // maxRounds ends fixes that feed each other without ever repeating a text. Real
@@ -199,7 +198,7 @@ func (s *session) round(ctx context.Context, batch []*candidate) error {
 		if bytes.Equal(d.text, d.base.Text) {
 			continue
 		}
-		s.changed[path] = newVersion(gofile.Parse(path, d.text), d.raw)
+		s.changed[path] = newVersion(d.parsed(), d.raw)
 		s.record(d)
 		for _, c := range d.candidates {
 			effective[c] = true

@@ -18,7 +18,7 @@ import (
 // the type checker does not see: one for another GOOS, GOARCH or build tag, or a
 // test under run.tests: false. Whether any build has both files is not asked.
 func (s *session) clash(d *draft) *fault {
-	before, after := d.base.Syntax, gofile.Parse(d.path, d.text).Syntax
+	before, after := d.base.Syntax, d.parsed().Syntax
 	declared := without(packageLevel(after), packageLevel(before))
 	needed := slices.Concat(declared, without(imports.Names(after), imports.Names(before)), newBuiltins(before, after))
 	if len(needed)+len(d.renamed) == 0 {
