@@ -83,6 +83,9 @@ func (s *session) compose(ctx context.Context, d *draft) bool {
 	if d.fault == nil && d.base.Err == nil && d.recodes {
 		d.fault = s.clash(d)
 	}
+	if d.fault == nil && d.base.Err == nil {
+		d.fault = s.partedTwin(d)
+	}
 	return true
 }
 
