@@ -49,6 +49,17 @@ func TestKeep(t *testing.T) {
 			name: "own len", does: "change the call",
 			before: "var len, a = f, s[:len(s)]\n", after: "var len, a = f, s[:]\n", want: "var len, a = f, s[:len(s)]\n",
 		},
+		{name: "blank over a name", before: "func f() {\n\tfor i, _ := range s {\n\t}\n}\n", after: "func f() {\n\tfor i := range s {\n\t}\n}\n"},
+		{
+			name: "blank over an element", does: "change the evaluation of the range",
+			before: "func f() {\n\tfor i, _ := range s[5] {\n\t}\n}\n", after: "func f() {\n\tfor i := range s[5] {\n\t}\n}\n",
+			want: "func f() {\n\tfor i, _ := range s[5] {\n\t}\n}\n",
+		},
+		{
+			name: "blanks over a field", does: "change the evaluation of the range",
+			before: "func f() {\n\tfor _, _ = range p.a {\n\t}\n}\n", after: "func f() {\n\tfor range p.a {\n\t}\n}\n",
+			want: "func f() {\n\tfor _, _ = range p.a {\n\t}\n}\n",
+		},
 		{
 			name: "blank import", does: "change the import",
 			before: "import (\n\t_ \"embed\"\n\t\"os\"\n)\n", after: "import (\n\t\"os\"\n)\n", want: "import (\n\t_ \"embed\"\n\t\"os\"\n)\n",

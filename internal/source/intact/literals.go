@@ -37,6 +37,11 @@ func literals(f *gofile.File) []item {
 			if id, ok := n.Fun.(*ast.Ident); ok && id.Name == "len" && id.Obj != nil {
 				items = append(items, item{gofile.Comment{Span: f.Span(n), Text: id.Name}, "", "call"})
 			}
+		case *ast.RangeStmt: // simplifying drops a blank second variable, and with it an array's evaluation
+			if n.Value != nil && mayPanicAsArray(n.X) {
+				header := gofile.Span{Start: f.Span(n).Start, End: f.Span(n.X).End}
+				items = append(items, item{gofile.Comment{Span: header, Text: string(f.Text[header.Start:header.End])}, "", "evaluation of the range"})
+			}
 		case *ast.GenDecl:
 			items = append(items, counters(f, n)...)
 		case *ast.TypeSpec:
@@ -64,6 +69,21 @@ func literals(f *gofile.File) []item {
 		return true
 	})
 	return items
+}
+
+// mayPanicAsArray reports whether, for all that syntax tells, an expression is an
+// array whose length is known without the evaluation that could panic.
+func mayPanicAsArray(e ast.Expr) bool {
+	switch e := ast.Unparen(e).(type) {
+	case *ast.Ident, *ast.BasicLit, *ast.SliceExpr:
+		return false
+	case *ast.CompositeLit:
+		list, isList := e.Type.(*ast.ArrayType)
+		return !isList || list.Len != nil
+	case *ast.CallExpr:
+		return len(e.Args) == 1 // perhaps a conversion
+	}
+	return true
 }
 
 // counters lists the constants that use iota, each with its value of that. gofumpt

@@ -18,7 +18,7 @@ var staticcheck = map[string]guard{
 	"S1002":  dropsBoolLiteral,
 	"S1003":  comparesIndex,
 	"S1004":  always,
-	"S1005":  always,
+	"S1005":  dropsBlank,
 	"S1010":  dropsLength,
 	"S1012":  subtractsTimes,
 	"S1021":  always,
@@ -162,6 +162,17 @@ var indexFunction = regexp.MustCompile(`^(?:strings|bytes)\.Index(?:Any|Rune)?$`
 func comparesIndex(s *site) bool {
 	comparison := replaced[*ast.BinaryExpr](s, s.fix.Edits[0])
 	return comparison != nil && indexFunction.MatchString(s.callee(comparison.X)) && literal(comparison.Y)
+}
+
+// dropsBlank minds that a range over an array is evaluated only for a second
+// variable. Without one, `range rows[5]` would no longer panic.
+func dropsBlank(s *site) bool {
+	loop := reported[*ast.RangeStmt](s)
+	if loop == nil || loop.Value == nil || s.file.Token.Pos(s.issue.Offset) > loop.Value.Pos() || is[*ast.Ident](loop.X) {
+		return true
+	}
+	operand := underlying(s.info.TypeOf(loop.X))
+	return operand != nil && !is[*types.Array](operand) && !is[*types.Pointer](operand) && s.restsOn(loop.X)
 }
 
 func dropsLength(s *site) bool {
