@@ -46,8 +46,8 @@ func (s *session) clash(d *draft) *fault {
 	return nil
 }
 
-// redefined finds a predeclared name that a formatter's rewrite rule brings in, and
-// to which the package gives another meaning.
+// redefined finds a predeclared name that a formatter's rewrite rule brings in, or a
+// len that it simplifies away, and to which the package gives another meaning.
 func (s *session) redefined(d *draft, before, after *ast.File) *fault {
 	uses := make(map[string]int)
 	for step, file := range map[int]*ast.File{-1: before, +1: after} {
@@ -58,7 +58,7 @@ func (s *session) redefined(d *draft, before, after *ast.File) *fault {
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(uses)) {
-		if uses[name] <= 0 {
+		if uses[name] == 0 || uses[name] < 0 && name != "len" {
 			continue
 		}
 		for _, path := range append(s.siblings(d.path), d.path) {

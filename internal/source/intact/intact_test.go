@@ -160,3 +160,13 @@ func gofmt(t *testing.T, text string) []byte {
 	}
 	return formatted
 }
+
+func TestOnlyAStandardImportGivesWayToAnother(t *testing.T) {
+	const text = "package p\n\nimport %q\n\nvar _ = errors.New\n"
+	for path, stays := range map[string]bool{"os": false, "log/slog": false, "log/xlog": true, "database/gen": true, "app": true} {
+		got, _ := Keep("a.go", fmt.Appendf(nil, text, path), fmt.Appendf(nil, text, "errors"), false)
+		if strings.Contains(string(got), `"`+path+`"`) != stays {
+			t.Errorf("with %s, got\n%s", path, got)
+		}
+	}
+}

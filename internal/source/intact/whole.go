@@ -89,7 +89,7 @@ func (c *contents) importHarm(after *contents) *Harm {
 	for _, gone := range lacking(c, after) {
 		does := "remove the import"
 		if !c.keepImports {
-			if gone.Name != nil || isStandard(gone) || len(lacking(after, c)) == 0 {
+			if gone.Name != nil || isStandard(pathOf(gone)) || len(lacking(after, c)) == 0 {
 				continue
 			}
 			does = "put another in place of the import"
@@ -102,13 +102,3 @@ func (c *contents) importHarm(after *contents) *Harm {
 func pathOf(spec *ast.ImportSpec) string { return strings.Trim(spec.Path.Value, "\"`") }
 
 func samePath(a, b *ast.ImportSpec) bool { return pathOf(a) == pathOf(b) }
-
-// isStandard reports whether a path has no host and one element, so that it is the
-// package's name, or starts with one of the standard library's directories.
-func isStandard(spec *ast.ImportSpec) bool {
-	first, _, nested := strings.Cut(pathOf(spec), "/")
-	return !nested && !strings.Contains(first, ".") || slices.Contains(standardDirs, first)
-}
-
-var standardDirs = strings.Fields("archive compress container crypto database debug encoding go hash html image index io " +
-	"log math mime net os path regexp runtime sync testing text time unicode")
