@@ -3,7 +3,6 @@ package intact
 import (
 	"go/build/constraint"
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/hotlint/hotlint/internal/source/gofile"
@@ -40,11 +39,12 @@ func spelling(comment string, inExample bool) string {
 	return body
 }
 
-// commentHarm lets prose be laid out anew, as long as all its words remain.
-func (c *contents) commentHarm(after *contents) *Harm {
+// commentHarms lets prose be laid out anew, as long as all its words remain.
+func (c *contents) commentHarms(after *contents) (harms []*Harm) {
 	gone, come := missing(c.comments, after.comments), missing(after.comments, c.comments)
-	spare := make(map[string]int)
+	spare, moved := make(map[string]int), make(map[string]bool)
 	for _, it := range come {
+		moved[it.value] = true
 		for _, word := range words(it.Text) {
 			spare[word]++
 		}
@@ -57,20 +57,21 @@ func (c *contents) commentHarm(after *contents) *Harm {
 		}
 		switch {
 		case lost:
-			return c.harmTo(it, "delete the comment")
+			harms = append(harms, c.harmTo(it, "delete the comment"))
 		case !c.ToolReads(it.Comment):
-		case slices.ContainsFunc(come, func(other item) bool { return other.value == it.value }):
-			return c.harmTo(it, "change the code that goes with the comment")
+		case moved[it.value]:
+			harms = append(harms, c.harmTo(it, "change the code that goes with the comment"))
 		default:
-			return c.harmTo(it, "change the comment")
+			harms = append(harms, c.harmTo(it, "change the comment"))
 		}
 	}
 	for _, it := range come {
 		if after.ToolReads(it.Comment) {
-			return after.harmTo(it, "make a directive of the comment")
+			harm := after.harmTo(it, "make a directive of the comment")
+			harm.made, harms = true, append(harms, harm)
 		}
 	}
-	return nil
+	return harms
 }
 
 var word = regexp.MustCompile(`[\pL\pN]+`)

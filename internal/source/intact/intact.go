@@ -17,6 +17,8 @@ type Harm struct {
 	Does  string // such as "delete the comment"
 	Line  int    // in the text before
 	Quote string // what it is done to
+
+	made bool // the comment is a new one, so Line is in the text after
 }
 
 // quoteLimit is the length of a quotation that is enough to recognise a comment.
@@ -36,7 +38,7 @@ func (h *Harm) Describe(path string) string {
 
 // Compare returns the first harm that lies between a file without syntax errors
 // and a new layout of it, or nil.
-func Compare(before, after *gofile.File) *Harm { return survey(before).harm(survey(after)) }
+func Compare(before, after *gofile.File) *Harm { return first(survey(before).harms(survey(after))) }
 
 // Keep returns as much of after as does no harm to before, and the first harm
 // that it took back, if any. With keepImports, removing an import is one. A before
@@ -52,18 +54,25 @@ func Keep(path string, before, after []byte, keepImports bool) ([]byte, *Harm) {
 	was, formatted := survey(parsed), gofile.Parse(path, after)
 	was.keepImports = keepImports
 	is := survey(formatted)
-	harm := was.formattingHarm(is)
+	harms := was.formattingHarms(is)
 	switch {
-	case harm == nil:
+	case len(harms) == 0:
 		return after, nil
 	case formatted.Err != nil:
-		return before, harm
+		return before, harms[0]
 	}
 	old, ideal := was.essence(), is.essence()
-	return divide(parsed, withImportTail(parsed, formatted)).mostThat(func(text []byte) bool {
+	return divide(parsed, withImportTail(parsed, formatted)).mostThat(harms, func(text []byte) bool {
 		trial := survey(gofile.Parse(path, text))
-		return was.formattingHarm(trial) == nil && trial.essence().isOf(old, ideal)
-	}), harm
+		return len(was.formattingHarms(trial)) == 0 && trial.essence().isOf(old, ideal)
+	}), harms[0]
+}
+
+func first(harms []*Harm) *Harm {
+	if len(harms) == 0 {
+		return nil
+	}
+	return harms[0]
 }
 
 // contents is what a formatter must leave as it is.
@@ -93,28 +102,32 @@ func (c *contents) harmTo(it item, does string) *Harm {
 	return &Harm{Does: does, Line: c.Line(it.Start), Quote: it.Text}
 }
 
-func (c *contents) harm(after *contents) *Harm {
+func (c *contents) harms(after *contents) (harms []*Harm) {
 	if after.Err != nil {
-		return &Harm{Does: "break the syntax", Line: 1, Quote: after.Err.Error()}
+		return []*Harm{{Does: "break the syntax", Line: 1, Quote: after.Err.Error()}}
 	}
 	if was, is := buildConstraint(c.File), buildConstraint(after.File); was != is {
-		return &Harm{Does: "change the build constraint", Line: 1, Quote: fmt.Sprintf("%q becomes %q", was, is)}
+		harms = append(harms, &Harm{Does: "change the build constraint", Line: 1, Quote: fmt.Sprintf("%q becomes %q", was, is)})
 	}
-	if lost := missing(c.literals, after.literals); len(lost) > 0 {
-		return c.harmTo(lost[0], "change the "+lost[0].subject)
+	for _, lost := range missing(c.literals, after.literals) {
+		harms = append(harms, c.harmTo(lost, "change the "+lost.subject))
 	}
-	return c.commentHarm(after)
+	return append(harms, c.commentHarms(after)...)
 }
 
-func (c *contents) formattingHarm(after *contents) *Harm {
-	if harm := c.harm(after); harm != nil {
-		return harm
+func (c *contents) formattingHarms(after *contents) []*Harm {
+	harms := c.harms(after)
+	if after.Err != nil {
+		return harms
 	}
 	statements, members := c.units()
 	if s, m := after.units(); s != statements || m > members { // simplifying may drop a type
-		return &Harm{Does: "split a statement or a member", Line: 1, Quote: "a comment stands inside it"}
+		harms = append(harms, &Harm{Does: "split a statement or a member", Line: 1, Quote: "a comment stands inside it"})
 	}
-	return c.importHarm(after)
+	if harm := c.importHarm(after); harm != nil {
+		harms = append(harms, harm)
+	}
+	return harms
 }
 
 // missing returns the items that have no match of their own among others.

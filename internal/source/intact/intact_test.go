@@ -1,9 +1,11 @@
 package intact
 
 import (
+	"bytes"
 	"fmt"
 	"go/format"
 	"math/rand/v2"
+	"strconv"
 	"strings"
 	"testing"
 )
@@ -167,6 +169,42 @@ func TestOnlyAStandardImportGivesWayToAnother(t *testing.T) {
 		got, _ := Keep("a.go", fmt.Appendf(nil, text, path), fmt.Appendf(nil, text, "errors"), false)
 		if strings.Contains(string(got), `"`+path+`"`) != stays {
 			t.Errorf("with %s, got\n%s", path, got)
+		}
+	}
+}
+
+func TestTakingBackManyChangesCostsInStepWithTheText(t *testing.T) {
+	for name, c := range map[string]struct{ before, after, want string }{
+		"markers": {
+			"// +check:rule=\"a# != ''\"\ntype T#   int\n\n", "// +check:rule=\"a# != ”\"\ntype T# int\n\n",
+			"// +check:rule=\"a# != ''\"\ntype T# int\n\n",
+		},
+		"equal strings": {
+			"var a# = `\n//  b\n`\n\nvar c#=1\n\n", "var a# = `\n// b\n`\n\nvar c# = 1\n\n",
+			"var a# = `\n//  b\n`\n\nvar c# = 1\n\n",
+		},
+		"new directives": {
+			"// ask# @Ann\nvar a# int\n\nvar c#=1\n\n", "// ask#\n// @Ann\nvar a# int\n\nvar c# = 1\n\n",
+			"// ask# @Ann\nvar a# int\n\nvar c# = 1\n\n",
+		},
+	} {
+		cost := func(count int) float64 {
+			repeat := func(part string) []byte {
+				text := []byte("package p\n\n")
+				for i := range count {
+					text = append(text, strings.ReplaceAll(part, "#", strconv.Itoa(i))...)
+				}
+				return text
+			}
+			before, after, want := repeat(c.before), repeat(c.after), repeat(c.want)
+			return testing.AllocsPerRun(1, func() {
+				if got, _ := Keep("a.go", before, after, false); !bytes.Equal(got, want) {
+					t.Errorf("%d %s became\n%.300s", count, name, got)
+				}
+			})
+		}
+		if small, large := cost(100), cost(800); large > 10*small {
+			t.Errorf("8 times the %s took %.0f times the allocations", name, large/small)
 		}
 	}
 }

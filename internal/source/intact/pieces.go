@@ -97,11 +97,28 @@ func signs(lines ...string) string {
 	return strings.Join(strings.Fields(strings.ReplaceAll(strings.Join(lines, ""), ",", "")), "")
 }
 
+// Each trial costs as much as the whole text, so their number is bounded: by the
+// bytes that all may come to, but never below what finds a few harms in any text.
+const (
+	trialBytes = 1 << 20
+	minTrials  = 64
+)
+
+// maxSuspects is the most pieces on harmed lines that are still given a trial. One
+// may be blameless, since equal comments or strings cannot be told apart.
+const maxSuspects = 3
+
 // mostThat returns the text with as many pieces as it can have and be accepted.
-func (d *division) mostThat(accepts func(text []byte) bool) []byte {
+// The harms are those of the text with all of them.
+func (d *division) mostThat(harms []*Harm, accepts func(text []byte) bool) []byte {
 	var kept []source.Hunk
+	trials := max(minTrials, trialBytes/len(d.with(nil)))
 	var search func(pieces [][]source.Hunk)
 	search = func(pieces [][]source.Hunk) {
+		if len(pieces) == 0 || trials == 0 {
+			return
+		}
+		trials--
 		if trial := slices.Concat(kept, slices.Concat(pieces...)); accepts(d.with(trial)) {
 			kept = trial
 		} else if half := len(pieces) / 2; half > 0 {
@@ -109,8 +126,37 @@ func (d *division) mostThat(accepts func(text []byte) bool) []byte {
 			search(pieces[half:])
 		}
 	}
-	search(d.pieces)
+	if unsuspected := d.piecesBeside(harms); len(d.pieces)-len(unsuspected) > maxSuspects {
+		search(unsuspected)
+	} else {
+		search(d.pieces)
+	}
 	return d.with(kept)
+}
+
+// piecesBeside returns the pieces that change no harmed line.
+func (d *division) piecesBeside(harms []*Harm) [][]source.Hunk {
+	before, after := make(map[int]bool), make(map[int]bool) // by line, counted from 0
+	for _, harm := range harms {
+		harmed := before
+		if harm.made {
+			harmed = after
+		}
+		for i := range strings.Count(harm.Quote, "\n") + 1 {
+			harmed[harm.Line-1+i] = true
+		}
+	}
+	meets := func(harmed map[int]bool, start, end int) bool {
+		for line := start; line < end; line++ {
+			if harmed[line] {
+				return true
+			}
+		}
+		return start == end && harmed[start-1] && harmed[start]
+	}
+	return slices.DeleteFunc(slices.Clone(d.pieces), func(piece []source.Hunk) bool {
+		return slices.ContainsFunc(piece, func(h source.Hunk) bool { return meets(before, h.Start, h.End) || meets(after, h.ReplStart, h.ReplEnd) })
+	})
 }
 
 func (d *division) with(hunks []source.Hunk) []byte {
