@@ -223,3 +223,38 @@ func TestTry(t *testing.T) {
 		}
 	}
 }
+
+// restless offers a fix of a.go at every inspection, and keeps the texts that were vetted.
+type restless struct {
+	*watched
+	vetted []string
+}
+
+func (r *restless) Inspect(ctx context.Context, req *api.InspectRequest, progress func(api.Progress)) (*api.Result, error) {
+	result, err := r.watched.Inspect(ctx, req, progress)
+	if err != nil {
+		return nil, err
+	}
+	path := r.path("a.go")
+	if req.Query.Vet {
+		r.vetted = append(r.vetted, string(req.Query.Overlay.Files[path]))
+	}
+	at := strings.Index(fixedLabel, "return ") + len("return ")
+	grow := api.Fix{Grade: api.Safe, Edits: []api.Edit{{Path: path, Start: at, End: at, Text: "!"}}}
+	result.Findings = append(result.Findings, api.Finding{Path: path, Linter: "restless", Fixes: []api.Fix{grow}})
+	return result, nil
+}
+
+func TestFixesThatNeverSettleEndOnAVerifiedText(t *testing.T) {
+	r := &restless{watched: watch(t, "-- a.go --\n"+fixedLabel)}
+	req := r.request("a.go")
+	req.Inspect.Query.CompileOnly = true
+	outcome, err := fix.Plan(t.Context(), r, req)
+	testenv.Check(t, err)
+	if len(outcome.Changes) != 1 || !slices.Contains(r.vetted, string(outcome.Changes[0].New)) {
+		t.Errorf("the changes %+v are not among the vetted texts", outcome.Changes)
+	}
+	if got := outcome.Rejected; len(got) != 1 || !strings.Contains(got[0].Reason, "still changing after 40 rounds") {
+		t.Errorf("got the rejections %+v", got)
+	}
+}
