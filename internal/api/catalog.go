@@ -22,7 +22,8 @@ type Linter struct {
 	URL        string
 	Formatter  bool
 	Enabled    bool
-	CanFix     bool
+	CanFix     bool  // as golangci-lint lists it
+	Fix        Grade // the best that its fixes can have
 	Deprecated bool
 	Rules      []string // the codes that Explain knows for it
 }

@@ -167,6 +167,8 @@ type Fix struct {
 	// Flaw, unless empty, says why the edits are wrong. Such a fix has the grade
 	// NoFix, and is kept only to give that reason.
 	Flaw string
+	// OfSafeRule says that the rule has safe fixes, whatever this one's grade.
+	OfSafeRule bool
 	// Premises are the declarations on which a safe grade rests. It holds only if
 	// they are the same in every build.
 	Premises []Premise

@@ -11,7 +11,6 @@ import (
 	"github.com/hotlint/hotlint/internal/fix/imports"
 	"github.com/hotlint/hotlint/internal/source/edit"
 	"github.com/hotlint/hotlint/internal/source/gofile"
-	"github.com/hotlint/hotlint/internal/worker/grade"
 )
 
 // candidate is a fix that is ready to be tried on the session's current text.
@@ -52,7 +51,7 @@ func (c *candidate) edits() []api.Edit {
 func (r *Request) alternative(f *api.Finding) (api.Fix, bool) {
 	safe := slices.IndexFunc(f.Fixes, func(fix api.Fix) bool { return fix.Grade == api.Safe })
 	flawed := len(f.Fixes) > 0 && f.Grade() == api.NoFix
-	wanted := safe >= 0 || r.Unsafe || flawed && grade.Rule(f.Linter, f.Code) == api.Safe
+	wanted := safe >= 0 || r.Unsafe || flawed && f.Fixes[0].OfSafeRule
 	if len(f.Fixes) == 0 || !wanted || r.Select != nil && !r.Select(f) {
 		return api.Fix{}, false
 	}

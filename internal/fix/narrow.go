@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/hotlint/hotlint/internal/api"
-	"github.com/hotlint/hotlint/internal/worker/grade"
 )
 
 // manyLinters is how many linters without fixes outweigh one more type check.
@@ -31,7 +30,7 @@ func narrowed(ctx context.Context, svc api.Service, req *Request) *api.InspectRe
 	var idle []string
 	for _, l := range catalog.Linters {
 		on := l.Enabled || slices.Contains(selection.Enable, "all") || slices.Contains(selection.Enable, l.Name)
-		if on && l.Name != api.Typecheck && grade.Rule(l.Name, l.Name) == api.NoFix {
+		if on && l.Name != api.Typecheck && l.Fix == api.NoFix {
 			idle = append(idle, l.Name)
 		}
 	}

@@ -36,6 +36,7 @@ func File(path string, findings []api.Finding, text func(path string) []byte) {
 		for _, fix := range f.Fixes {
 			if r.grade != api.NoFix && placed(f, fix, text) {
 				fix.Grade = r.rate(f, &fix, parse)
+				fix.OfSafeRule = r.grade == api.Safe
 				at := len(fixes)
 				if r.preferred != "" && strings.HasPrefix(fix.Message, r.preferred) {
 					at = 0

@@ -14,6 +14,7 @@ import (
 
 	"github.com/hotlint/hotlint/internal/api"
 	"github.com/hotlint/hotlint/internal/worker/golangci/config"
+	"github.com/hotlint/hotlint/internal/worker/grade"
 )
 
 // Catalog is safe for concurrent use.
@@ -61,6 +62,7 @@ func (c *Catalog) Linters() (*api.Catalog, error) {
 			Formatter:  goformatters.IsFormatter(lc.Name()),
 			Enabled:    c.config.Enabled[lc.Name()],
 			CanFix:     lc.CanAutoFix,
+			Fix:        grade.Rule(lc.Name(), lc.Name()),
 			Deprecated: lc.IsDeprecated(),
 		}
 		for _, r := range c.rulesOf(lc.Name()) {
