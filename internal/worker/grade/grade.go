@@ -14,6 +14,7 @@ import (
 	"github.com/hotlint/hotlint/internal/api"
 	"github.com/hotlint/hotlint/internal/source/edit"
 	"github.com/hotlint/hotlint/internal/source/gofile"
+	"github.com/hotlint/hotlint/internal/worker/grade/proof"
 )
 
 // File sets the grade of each fix of one file's findings, and drops the fixes
@@ -63,7 +64,8 @@ func (r *row) rate(f *api.Finding, fix *api.Fix, parse func(string) *gofile.File
 	path := fix.Edits[0].Path // a //line directive can put the finding in another file
 	admitted := r.admits != nil && fix.Flaw == "" && !slices.ContainsFunc(fix.Edits, func(e api.Edit) bool { return e.Path != path })
 	if admitted {
-		s := &site{finding: f, fix: fix, file: parse(path), edits: edit.Sorted(fix.Edits)}
+		file := parse(path)
+		s := &site{Offer: proof.Offer{Fix: fix, Text: file.Text}, finding: f, file: file, edits: edit.Sorted(fix.Edits)}
 		admitted = r.admits(s) && !s.changesLiteral() && !s.changesDirective()
 	}
 	switch {

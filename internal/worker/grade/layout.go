@@ -16,7 +16,7 @@ func (s *site) spaces() bool {
 }
 
 func (s *site) respaces(e api.Edit) bool {
-	if strings.TrimSpace(s.old(e)+e.Text) != "" {
+	if strings.TrimSpace(s.Old(e)+e.Text) != "" {
 		return false
 	}
 	text, gap := s.file.Text, gofile.Span{Start: e.Start, End: e.End}
@@ -54,8 +54,8 @@ var laterIota = regexp.MustCompile(`(?s).\bconst\b.*\biota\b`)
 func (s *site) spacesOrGroups() bool {
 	for _, e := range s.edits {
 		switch {
-		case strings.HasPrefix(e.Text, "const (\n") && laterIota.MatchString(s.old(e)):
-			return s.flawed("it would change the value of iota")
+		case strings.HasPrefix(e.Text, "const (\n") && laterIota.MatchString(s.Old(e)):
+			return s.Flawed("it would change the value of iota")
 		case strings.HasPrefix(e.Text, "const (\n"), strings.HasPrefix(e.Text, "var (\n"):
 		case !s.respaces(edit.Trim(s.file.Text, e)):
 			return false

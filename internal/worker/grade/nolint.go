@@ -28,9 +28,9 @@ func (s *site) removesUnusedNolint() bool {
 	// Only a comment's first "nolint" is a directive.
 	_, explanation, _ := strings.Cut(directive.Text[len("//"):], "//")
 	if gofile.Marked("//" + strings.ReplaceAll(explanation, "nolint", "")) {
-		return s.flawed("it would delete another tool's marker along with the directive")
+		return s.Flawed("it would delete another tool's marker along with the directive")
 	}
-	s.fix.Premises = []api.Premise{{}}
+	s.Fix.Premises = []api.Premise{{}}
 	// An indented directive leaves an empty line, which cuts off the comment above it.
 	cutsOff := e.End == directive.End && directive.Group.Start < directive.Start
 	return !cutsOff && !readsTarget.MatchString(s.finding.Message) && !s.inExample(e)

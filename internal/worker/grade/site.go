@@ -9,27 +9,20 @@ import (
 	"github.com/hotlint/hotlint/internal/api"
 	"github.com/hotlint/hotlint/internal/source/edit"
 	"github.com/hotlint/hotlint/internal/source/gofile"
+	"github.com/hotlint/hotlint/internal/worker/grade/proof"
 )
 
 // site is one fix in its file.
 type site struct {
+	proof.Offer
+
 	finding *api.Finding
-	fix     *api.Fix
 	file    *gofile.File
 	edits   []api.Edit // sorted
 }
 
 // proved reports whether the rule's guard in package proof has admitted the fix.
-func (s *site) proved() bool { return s.fix.Grade == api.Safe }
-
-// old returns the text that an edit replaces.
-func (s *site) old(e api.Edit) string { return string(s.file.Text[e.Start:e.End]) }
-
-// flawed marks the fix as wrong. It returns false, which is a guard's answer then.
-func (s *site) flawed(reason string) bool {
-	s.fix.Flaw = reason
-	return false
-}
+func (s *site) proved() bool { return s.Fix.Grade == api.Safe }
 
 // lineStart returns the offset of the line that holds an offset.
 func (s *site) lineStart(offset int) int { return bytes.LastIndexByte(s.file.Text[:offset], '\n') + 1 }
@@ -50,7 +43,7 @@ func (s *site) startsLine(offset int) bool {
 func (s *site) namesResults() bool { return !s.file.HidesResult(s.edits[0]) }
 
 // escapes admits the alternative that spells a character as an escape.
-func (s *site) escapes() bool { return strings.HasPrefix(s.fix.Message, "replace") }
+func (s *site) escapes() bool { return strings.HasPrefix(s.Fix.Message, "replace") }
 
 // changesLiteral reports whether a string, a rune or a struct tag gets another
 // value. Replacing one whole with an expression is for the table to judge.

@@ -67,12 +67,12 @@ func (s *site) punctuates() bool {
 	e := edit.Trim(s.file.Text, s.edits[0])
 	bare := func(text string) string { return strings.Trim(text, ". \t") }
 	if e.Text == "." && s.file.Text[e.Start-1] == '.' { // godot looks for the comment's text, and may find it earlier on the line
-		return s.flawed("it would put the full stop in another comment")
+		return s.Flawed("it would put the full stop in another comment")
 	}
 	if e.Text == "." && strings.Trim(string(s.file.Text[e.End:s.lineEnd(e.End)]), " \t*/") != "" {
 		return false
 	}
-	return strings.EqualFold(bare(s.old(e)), bare(e.Text)) && s.inSeveralWords()
+	return strings.EqualFold(bare(s.Old(e)), bare(e.Text)) && s.inSeveralWords()
 }
 
 var (
@@ -100,7 +100,7 @@ func (s *site) dropsRepeat() bool {
 	e := s.edits[0]
 	_, list, _ := strings.Cut(s.finding.Message, "(")
 	repeated := strings.Split(strings.TrimSuffix(list, ") found"), ",")
-	if !strings.HasPrefix(s.old(e), "/") {
+	if !strings.HasPrefix(s.Old(e), "/") {
 		return false
 	}
 	others := func(comment string) []string {
@@ -109,8 +109,8 @@ func (s *site) dropsRepeat() bool {
 		})
 	}
 	// dupword loses a last word that is one letter long, or ends in a letter of several bytes.
-	if !slices.Equal(others(s.old(e)), others(e.Text)) {
-		return s.flawed("it would also delete a word that is not repeated")
+	if !slices.Equal(others(s.Old(e)), others(e.Text)) {
+		return s.Flawed("it would also delete a word that is not repeated")
 	}
 	return !slices.ContainsFunc(repeated, func(word string) bool { return !slices.Contains(neverDoubled, strings.ToLower(word)) }) && s.inSentence()
 }

@@ -15,7 +15,7 @@ const losesParentheses = "it would lose parentheses that the expression needs"
 
 // regrouping finds an expression that is replaced by one that binds too loosely for its place.
 func (s *site) regrouping() string {
-	for _, e := range s.fix.Edits {
+	for _, e := range s.Fix.Edits {
 		if e.Start == e.End || !strings.ContainsAny(e.Text, "+-*/%&|^<>=!") || strings.HasPrefix(e.Text, "/") {
 			continue
 		}
@@ -78,8 +78,8 @@ var spread = regexp.MustCompile(`([\pL\d_]*[\pL\d_)\]}])\s*\.\.\.,?\s*\)`)
 
 // lostSpread finds a slice that was spread over a call's parameters and is now passed as one value.
 func (s *site) lostSpread() string {
-	for _, e := range s.fix.Edits {
-		old := s.old(e)
+	for _, e := range s.Fix.Edits {
+		old := s.Old(e)
 		if strings.Count(old, "...") <= strings.Count(e.Text, "...") || strings.Contains(old, "append(") {
 			continue
 		}

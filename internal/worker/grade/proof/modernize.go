@@ -51,7 +51,7 @@ func choosesSameOperand(s *site) bool {
 // foldsFirstValue reports whether the assignment before an if can wait until the
 // operands of the comparison have been read.
 func (s *site) foldsFirstValue(target ast.Expr, operands []ast.Expr) bool {
-	first := around[*ast.AssignStmt](s, s.fix.Edits[0].Start)
+	first := around[*ast.AssignStmt](s, s.Fix.Edits[0].Start)
 	isTarget := func(n ast.Node) bool {
 		e, ok := n.(ast.Expr)
 		return ok && isPath(e) && types.ExprString(e) == types.ExprString(target)
@@ -64,7 +64,7 @@ func (s *site) foldsFirstValue(target ast.Expr, operands []ast.Expr) bool {
 	for _, other := range others {
 		// In a selector, the name may be a field's.
 		if contains(other, isTarget) && !has[*ast.SelectorExpr](other) {
-			return s.flawed("it would read " + types.ExprString(target) + " before its assignment")
+			return s.Flawed("it would read " + types.ExprString(target) + " before its assignment")
 		}
 		// Nothing but its name leads to a new variable, and a panic leaves no trace of it.
 		fresh := first.Tok == token.DEFINE && s.callFree(value)
@@ -119,8 +119,8 @@ func spellsSameType(s *site) bool {
 	if call == nil {
 		return false
 	}
-	operand, spelt := s.text(call.Args[0]), strings.TrimSuffix(strings.TrimPrefix(s.fix.Edits[0].Text, "TypeFor["), "]")
-	if len(s.fix.Edits) > 2 { // .Elem() goes too
+	operand, spelt := s.text(call.Args[0]), strings.TrimSuffix(strings.TrimPrefix(s.Fix.Edits[0].Text, "TypeFor["), "]")
+	if len(s.Fix.Edits) > 2 { // .Elem() goes too
 		return operand == "(*"+spelt+")(nil)"
 	}
 	// In another build the type may be an interface, for which the two differ.
@@ -128,7 +128,7 @@ func spellsSameType(s *site) bool {
 }
 
 func clips(s *site) bool {
-	slice := replaced[*ast.SliceExpr](s, s.fix.Edits[len(s.fix.Edits)-1])
+	slice := replaced[*ast.SliceExpr](s, s.Fix.Edits[len(s.Fix.Edits)-1])
 	return slice != nil && s.callFree(slice) && s.keepsOrder(slice, slice.X) && s.restsOn(slice.X)
 }
 
@@ -149,7 +149,7 @@ func searchesForFixedValue(s *site) bool {
 		needle = comparison.X
 	}
 	// One form moves the search into the assignment of a flag before the loop.
-	if start := s.fix.Edits[0].Start; s.file.Token.Pos(start) < loop.Pos() {
+	if start := s.Fix.Edits[0].Start; s.file.Token.Pos(start) < loop.Pos() {
 		flag := around[*ast.AssignStmt](s, start)
 		if flag == nil || flag.Tok != token.DEFINE || mentions(loop.X, types.ExprString(flag.Lhs[0])) || mentions(needle, types.ExprString(flag.Lhs[0])) {
 			return false
@@ -174,14 +174,14 @@ func sortsTotally(s *site) bool {
 
 // cutsElsewhere admits nothing. The rule takes s[i-1:] for s[i+1:].
 func cutsElsewhere(s *site) bool {
-	return slices.ContainsFunc(s.fix.Edits, func(e api.Edit) bool {
+	return slices.ContainsFunc(s.Fix.Edits, func(e api.Edit) bool {
 		slice := replaced[*ast.SliceExpr](s, e)
 		if slice == nil {
 			return false
 		}
 		low, ok := slice.Low.(*ast.BinaryExpr)
 		return ok && low.Op != token.ADD
-	}) && s.flawed("it would cut the string at another place")
+	}) && s.Flawed("it would cut the string at another place")
 }
 
 func trimsSameString(s *site) bool {

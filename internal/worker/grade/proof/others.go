@@ -21,7 +21,7 @@ var gocritic = map[string]guard{
 }
 
 func comparesStrings(s *site) bool {
-	comparison := replaced[*ast.BinaryExpr](s, s.fix.Edits[0])
+	comparison := replaced[*ast.BinaryExpr](s, s.Fix.Edits[0])
 	if comparison == nil || s.callee(comparison.X) != "strings.Compare" || !literal(comparison.Y) {
 		return false
 	}
@@ -30,7 +30,7 @@ func comparesStrings(s *site) bool {
 }
 
 func skipsConversion(s *site) bool {
-	e := replaced[ast.Expr](s, s.fix.Edits[0])
+	e := replaced[ast.Expr](s, s.Fix.Edits[0])
 	if strings.HasPrefix(s.callee(e), "(*regexp.Regexp).") {
 		return readsSameBytes(s)
 	}
@@ -38,7 +38,7 @@ func skipsConversion(s *site) bool {
 }
 
 func dropsSlicing(s *site) bool {
-	slice := replaced[*ast.SliceExpr](s, s.fix.Edits[0])
+	slice := replaced[*ast.SliceExpr](s, s.Fix.Edits[0])
 	if slice == nil {
 		return false
 	}
@@ -54,7 +54,7 @@ func dropsSlicing(s *site) bool {
 var onlyReads = regexp.MustCompile(`^(?:(?:unicode/utf8|regexp|\(\*regexp\.Regexp\)|\(\*strings\.Builder\))\.\w+|\(\*bytes\.Buffer\)\.Write)$`)
 
 func readsSameBytes(s *site) bool {
-	call := replaced[*ast.CallExpr](s, s.fix.Edits[0])
+	call := replaced[*ast.CallExpr](s, s.Fix.Edits[0])
 	if call == nil || !onlyReads.MatchString(s.callee(call)) {
 		return false
 	}
@@ -94,7 +94,7 @@ func keysFields(s *site) bool {
 
 // namesHTTPConstant checks a method's case, which the rule ignores.
 func namesHTTPConstant(s *site) bool {
-	e := s.fix.Edits[0]
+	e := s.Fix.Edits[0]
 	lit := replaced[*ast.BasicLit](s, e)
 	if lit == nil || !importsHTTP(s) {
 		return false

@@ -40,7 +40,7 @@ func formatsString(s *site) bool {
 		format, ok := stringLiteral(call.Args[0])
 		bare = len(call.Args) > 1 && bareVerb.MatchString(format)
 		if ok && len(call.Args) == 1 && strings.Contains(format, "%%") {
-			return s.flawed("it would turn the one percent sign that %% stands for into two")
+			return s.Flawed("it would turn the one percent sign that %% stands for into two")
 		}
 		if !ok || strings.Count(format, "%") != len(call.Args)-1 {
 			return false

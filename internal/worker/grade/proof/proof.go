@@ -51,11 +51,11 @@ func Reviewer(linter string) func(*driver.Pass, *api.Issue) {
 			if s == nil {
 				continue
 			}
-			if s.fix.Flaw = cmp.Or(s.regrouping(), s.lostSpread()); s.fix.Flaw != "" {
+			if s.Fix.Flaw = cmp.Or(s.regrouping(), s.lostSpread()); s.Fix.Flaw != "" {
 				continue
 			}
 			if admits != nil && s.info != nil && !s.postponed() && !s.discarded() && admits(s) && s.meansBuiltins() && !s.unfounded {
-				s.fix.Grade, s.fix.Premises = api.Safe, s.premises
+				s.Fix.Grade, s.Fix.Premises = api.Safe, s.premises
 			}
 		}
 	}
@@ -63,11 +63,12 @@ func Reviewer(linter string) func(*driver.Pass, *api.Issue) {
 
 // site is one fix in its file.
 type site struct {
+	Offer
+
 	pass  *driver.Pass
 	info  *types.Info
 	file  *workspace.Syntax
 	issue *api.Issue
-	fix   *api.Fix
 
 	premises []api.Premise
 	followed []types.Object // the local names whose premises are among those
@@ -91,19 +92,13 @@ func newSite(pass *driver.Pass, issue *api.Issue, fix *api.Fix) *site {
 	}) {
 		return nil
 	}
-	return &site{pass: pass, info: pass.TypesInfo, file: file, issue: issue, fix: fix}
-}
-
-// flawed marks the fix as wrong. It returns false, which is a guard's answer then.
-func (s *site) flawed(reason string) bool {
-	s.fix.Flaw = reason
-	return false
+	return &site{Offer: Offer{Fix: fix, Text: file.File.Text}, pass: pass, info: pass.TypesInfo, file: file, issue: issue}
 }
 
 // postponed reports whether the fix rewrites the call of a defer or go statement.
 // That would move work between the statement, which evaluates the arguments, and the call.
 func (s *site) postponed() bool {
-	return slices.ContainsFunc(s.fix.Edits, func(e api.Edit) bool {
+	return slices.ContainsFunc(s.Fix.Edits, func(e api.Edit) bool {
 		pos := s.file.Token.Pos(e.Start)
 		x := s.indexAt(pos)
 		switch stmt := x.statement(x.starting[pos]).(type) {
@@ -122,7 +117,7 @@ var pure = regexp.MustCompile(`^(?:fmt\.Sprint|fmt\.Errorf|errors\.|strings\.|by
 // discarded reports whether the fix rewrites a statement that drops such a result.
 // Other linters may not see that slip in the new form.
 func (s *site) discarded() bool {
-	return slices.ContainsFunc(s.fix.Edits, func(e api.Edit) bool {
+	return slices.ContainsFunc(s.Fix.Edits, func(e api.Edit) bool {
 		pos := s.file.Token.Pos(e.Start)
 		x := s.indexAt(pos)
 		stmt, ok := x.statement(x.starting[pos]).(*ast.ExprStmt)
@@ -131,9 +126,6 @@ func (s *site) discarded() bool {
 }
 
 func always(*site) bool { return true }
-
-// old returns the text that an edit replaces.
-func (s *site) old(e api.Edit) string { return string(s.file.File.Text[e.Start:e.End]) }
 
 // text returns a node's source.
 func (s *site) text(n ast.Node) string {
@@ -150,7 +142,7 @@ func (s *site) introduced(e api.Edit) []name {
 		return nil
 	}
 	old := map[name]bool{}
-	for _, n := range namesIn(s.old(e)) {
+	for _, n := range namesIn(s.Old(e)) {
 		old[n] = true
 	}
 	return slices.DeleteFunc(names, func(n name) bool { return old[n] })
@@ -182,7 +174,7 @@ func namesIn(code string) []name {
 // meansBuiltins reports whether each predeclared name that the fix brings in has
 // that meaning there. Another build could declare it, so it becomes a premise.
 func (s *site) meansBuiltins() bool {
-	for _, e := range s.fix.Edits {
+	for _, e := range s.Fix.Edits {
 		for _, n := range s.introduced(e) {
 			if n.qualifier != "" || types.Universe.Lookup(n.name) == nil {
 				continue

@@ -33,11 +33,11 @@ var staticcheck = map[string]guard{
 }
 
 func negatesExactly(s *site) bool {
-	not := replaced[*ast.UnaryExpr](s, s.fix.Edits[0])
+	not := replaced[*ast.UnaryExpr](s, s.Fix.Edits[0])
 	if not == nil {
 		return false
 	}
-	simplifies, exact := strings.HasSuffix(s.fix.Message, "simplify"), true
+	simplifies, exact := strings.HasSuffix(s.Fix.Message, "simplify"), true
 	for n := range ast.Preorder(not) {
 		binary, ok := n.(*ast.BinaryExpr)
 		if !ok {
@@ -45,7 +45,7 @@ func negatesExactly(s *site) bool {
 		}
 		// Simplifying turns a-(b-c) into a-b-c.
 		if right, ok := ast.Unparen(binary.Y).(*ast.BinaryExpr); ok && simplifies && right.Op == binary.Op && !associates(binary) {
-			return s.flawed(losesParentheses)
+			return s.Flawed(losesParentheses)
 		}
 		switch binary.Op {
 		case token.LSS, token.LEQ, token.GTR, token.GEQ:
@@ -135,7 +135,7 @@ func infersSameType(s *site) bool {
 }
 
 func dropsBoolLiteral(s *site) bool {
-	comparison := replaced[*ast.BinaryExpr](s, s.fix.Edits[0])
+	comparison := replaced[*ast.BinaryExpr](s, s.Fix.Edits[0])
 	if comparison == nil {
 		return false
 	}
@@ -148,7 +148,7 @@ func dropsBoolLiteral(s *site) bool {
 		return false
 	}
 	if is[*ast.BinaryExpr](kept) { // the rule puts its ! before the first operand
-		return (comparison.Op == token.EQL) != (id.Name == "true") && s.flawed(losesParentheses)
+		return (comparison.Op == token.EQL) != (id.Name == "true") && s.Flawed(losesParentheses)
 	}
 	// A comparison is a plain bool whatever the type of its operands.
 	parent := s.parent(comparison)
@@ -160,7 +160,7 @@ var indexFunction = regexp.MustCompile(`^(?:strings|bytes)\.Index(?:Any|Rune)?$`
 
 // comparesIndex checks the function, which the rules know only by its spelling.
 func comparesIndex(s *site) bool {
-	comparison := replaced[*ast.BinaryExpr](s, s.fix.Edits[0])
+	comparison := replaced[*ast.BinaryExpr](s, s.Fix.Edits[0])
 	return comparison != nil && indexFunction.MatchString(s.callee(comparison.X)) && literal(comparison.Y)
 }
 
@@ -176,7 +176,7 @@ func dropsBlank(s *site) bool {
 }
 
 func dropsLength(s *site) bool {
-	length := replaced[*ast.CallExpr](s, s.fix.Edits[0])
+	length := replaced[*ast.CallExpr](s, s.Fix.Edits[0])
 	if length == nil {
 		return false
 	}
@@ -185,7 +185,7 @@ func dropsLength(s *site) bool {
 }
 
 func subtractsTimes(s *site) bool {
-	call := replaced[*ast.CallExpr](s, s.fix.Edits[0])
+	call := replaced[*ast.CallExpr](s, s.Fix.Edits[0])
 	if call == nil || len(call.Args) != 1 {
 		return false
 	}
@@ -203,7 +203,7 @@ func subtractsTimes(s *site) bool {
 var wrapVerb = regexp.MustCompile(`%[^\pL%]*w`)
 
 func wrapsNothing(s *site) bool {
-	outer := replaced[*ast.CallExpr](s, s.fix.Edits[0])
+	outer := replaced[*ast.CallExpr](s, s.Fix.Edits[0])
 	if outer == nil || len(outer.Args) != 1 {
 		return false
 	}
@@ -217,7 +217,7 @@ func wrapsNothing(s *site) bool {
 
 // copiesLiteral checks the literal's value, where the rule looks at its spelling.
 func copiesLiteral(s *site) bool {
-	call := replaced[*ast.CallExpr](s, s.fix.Edits[0])
+	call := replaced[*ast.CallExpr](s, s.Fix.Edits[0])
 	if call == nil {
 		return false
 	}
@@ -226,7 +226,7 @@ func copiesLiteral(s *site) bool {
 }
 
 func dropsCanonicalKey(s *site) bool {
-	call := replaced[*ast.CallExpr](s, s.fix.Edits[0])
+	call := replaced[*ast.CallExpr](s, s.Fix.Edits[0])
 	if call == nil {
 		return false
 	}
@@ -236,7 +236,7 @@ func dropsCanonicalKey(s *site) bool {
 
 // storesOtherElements admits nothing. The rule takes append(list, v...) for the same as a list of v.
 func storesOtherElements(s *site) bool {
-	return strings.HasSuffix(s.fix.Edits[0].Text, "...)") && s.flawed("one branch spreads the slice and the other stores it as one element")
+	return strings.HasSuffix(s.Fix.Edits[0].Text, "...)") && s.Flawed("one branch spreads the slice and the other stores it as one element")
 }
 
 // importsHTTP keeps a constant from adding a large package, with its initialisation, to a program.
