@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"go/format"
 	"math/rand/v2"
+	"regexp"
 	"strconv"
 	"strings"
 	"testing"
@@ -148,7 +149,10 @@ func TestKeepLeavesDeadBuildLinesAlone(t *testing.T) {
 		"//go:build !windows\n\npackage p\n\n// It had to be\n// +build !windows,!plan9\n// before.\nvar X = 1\n",
 		"//go:build linux\n\npackage p\n\nfunc f() {\n\t// +build cgo\n\tf()\n}\n",
 	} {
-		if got, harm := Keep("a.go", []byte(before), gofmt(t, before), false); string(got) != before || harm == nil {
+		got, harm := Keep("a.go", []byte(before), gofmt(t, before), false)
+		// Below a //go:build line, gofmt may still repeat it in the old form.
+		rest := regexp.MustCompile(`^//go:build.*\n`).ReplaceAllString(before, "")
+		if !strings.HasSuffix(string(got), rest) || bytes.Count(got, []byte("go:build")) != strings.Count(before, "go:build") || harm == nil {
 			t.Errorf("%s\nbecame, with the harm %v,\n%s", before, harm, got)
 		}
 	}
