@@ -11,7 +11,6 @@ import (
 	"github.com/hotlint/hotlint/internal/fix/imports"
 	"github.com/hotlint/hotlint/internal/source/edit"
 	"github.com/hotlint/hotlint/internal/source/gofile"
-	"github.com/hotlint/hotlint/internal/worker/grade"
 )
 
 // candidate is a fix that is ready to be tried on the session's current text.
@@ -52,7 +51,7 @@ func (c *candidate) edits() []api.Edit {
 func (r *Request) alternative(f *api.Finding) (api.Fix, bool) {
 	safe := slices.IndexFunc(f.Fixes, func(fix api.Fix) bool { return fix.Grade == api.Safe })
 	flawed := len(f.Fixes) > 0 && f.Grade() == api.NoFix
-	wanted := safe >= 0 || r.Unsafe || flawed && grade.Rule(f.Linter, f.Code) == api.Safe
+	wanted := safe >= 0 || r.Unsafe || flawed && f.Fixes[0].OfSafeRule
 	if len(f.Fixes) == 0 || !wanted || r.Select != nil && !r.Select(f) {
 		return api.Fix{}, false
 	}
@@ -63,9 +62,6 @@ func (r *Request) alternative(f *api.Finding) (api.Fix, bool) {
 func (s *session) prepare(f *api.Finding, fix api.Fix) (c *candidate, refusal string) {
 	if fix.Flaw != "" {
 		return nil, fix.Flaw
-	}
-	if len(fix.Premises) > 0 && !s.req.Unsafe && slices.Contains(slices.Collect(maps.Values(s.links)), f.Path) {
-		return nil, "a link shares the file with another package, where its names may mean something else; use --unsafe"
 	}
 	c = &candidate{finding: f, fix: fix, parts: make(map[string]imports.Adapted), key: key{path: f.Path}}
 	byFile := edit.ByFile(fix.Edits)
@@ -94,7 +90,11 @@ func (s *session) prepare(f *api.Finding, fix api.Fix) (c *candidate, refusal st
 		if lost := v.Casualty(part.Edits, c.offsetIn(path, v)); lost != nil {
 			return nil, fmt.Sprintf("it would delete the comment at %s:%d", filepath.Base(path), v.Line(lost.Start))
 		}
-		c.parts[path], c.reach = part, max(c.reach, v.Reach(part.Edits))
+		reach := v.Reach(part.Edits)
+		if reach > gofile.Prose && fix.Grade == api.Safe && !s.req.Unsafe && slices.Contains(slices.Collect(maps.Values(s.links)), path) {
+			return nil, "a link shares the file with another package, where its code may mean something else; use --unsafe"
+		}
+		c.parts[path], c.reach = part, max(c.reach, reach)
 	}
 	return c, ""
 }

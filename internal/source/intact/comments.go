@@ -3,7 +3,6 @@ package intact
 import (
 	"go/build/constraint"
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/hotlint/hotlint/internal/source/gofile"
@@ -11,9 +10,9 @@ import (
 
 func comments(f *gofile.File) []item {
 	var items []item
-	code := scanCode(f)
+	code, clause := scanCode(f), f.Span(f.Syntax).Start
 	for _, c := range f.Comments() {
-		if !constraint.IsGoBuild(c.Text) && !constraint.IsPlusBuild(c.Text) {
+		if c.Start > clause || !constraint.IsGoBuild(c.Text) && !constraint.IsPlusBuild(c.Text) {
 			it := item{c, spelling(c.Text, code.inExample(c.Start)), code.subject(c)}
 			if strings.HasPrefix(c.Text, "//go:generate") && c.Start > 0 && f.Text[c.Start-1] != '\n' {
 				it.value = " " + it.value // it counts only at the start of a line
@@ -40,11 +39,12 @@ func spelling(comment string, inExample bool) string {
 	return body
 }
 
-// commentHarm lets prose be laid out anew, as long as all its words remain.
-func (c *contents) commentHarm(after *contents) *Harm {
+// commentHarms lets prose be laid out anew, as long as all its words remain.
+func (c *contents) commentHarms(after *contents) (harms []*Harm) {
 	gone, come := missing(c.comments, after.comments), missing(after.comments, c.comments)
-	spare := make(map[string]int)
+	spare, moved := make(map[string]int), make(map[string]bool)
 	for _, it := range come {
+		moved[it.value] = true
 		for _, word := range words(it.Text) {
 			spare[word]++
 		}
@@ -57,20 +57,21 @@ func (c *contents) commentHarm(after *contents) *Harm {
 		}
 		switch {
 		case lost:
-			return c.harmTo(it, "delete the comment")
+			harms = append(harms, c.harmTo(it, "delete the comment"))
 		case !c.ToolReads(it.Comment):
-		case slices.ContainsFunc(come, func(other item) bool { return other.value == it.value }):
-			return c.harmTo(it, "change the code that goes with the comment")
+		case moved[it.value]:
+			harms = append(harms, c.harmTo(it, "change the code that goes with the comment"))
 		default:
-			return c.harmTo(it, "change the comment")
+			harms = append(harms, c.harmTo(it, "change the comment"))
 		}
 	}
 	for _, it := range come {
 		if after.ToolReads(it.Comment) {
-			return after.harmTo(it, "make a directive of the comment")
+			harm := after.harmTo(it, "make a directive of the comment")
+			harm.made, harms = true, append(harms, harm)
 		}
 	}
-	return nil
+	return harms
 }
 
 var word = regexp.MustCompile(`[\pL\pN]+`)
@@ -87,20 +88,18 @@ func words(comment string) []string {
 // make one out of a line that stands in the wrong place.
 func buildConstraint(f *gofile.File) string {
 	var all constraint.Expr
-	clause, afterBlock := f.Span(f.Syntax).Start, false
+	clause, oldFormEnd := f.Span(f.Syntax).Start, oldConstraintsEnd(f)
 	for _, c := range f.Comments() {
 		if c.Start > clause {
 			break
 		}
 		switch expr, err := constraint.Parse(c.Text); {
 		case err != nil:
-			afterBlock = afterBlock || strings.HasPrefix(c.Text, "/*")
 		case constraint.IsGoBuild(c.Text) && constraint.GoVersion(expr) != "":
 			return expr.String() + ", which sets the file's language version"
 		case constraint.IsGoBuild(c.Text):
 			return expr.String()
-		case afterBlock: // the old form counts only before any such comment
-		case f.Syntax.Doc != nil && f.Span(f.Syntax.Doc) == c.Group: // the old form needs an empty line below
+		case c.Start >= oldFormEnd:
 		case all == nil:
 			all = expr
 		default:
@@ -111,4 +110,19 @@ func buildConstraint(f *gofile.File) string {
 		return ""
 	}
 	return all.String()
+}
+
+// oldConstraintsEnd returns the offset from which a +build line is dead. One counts
+// only if an empty line follows it before any /* */ comment or the package clause.
+func oldConstraintsEnd(f *gofile.File) int {
+	end := f.Span(f.Syntax).Start
+	if f.Syntax.Doc != nil {
+		end = f.Span(f.Syntax.Doc).Start
+	}
+	for _, c := range f.Comments() {
+		if strings.HasPrefix(c.Text, "/*") {
+			return min(end, c.Group.Start)
+		}
+	}
+	return end
 }

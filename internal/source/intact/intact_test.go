@@ -1,9 +1,12 @@
 package intact
 
 import (
+	"bytes"
 	"fmt"
 	"go/format"
 	"math/rand/v2"
+	"regexp"
+	"strconv"
 	"strings"
 	"testing"
 )
@@ -49,6 +52,17 @@ func TestKeep(t *testing.T) {
 			name: "own len", does: "change the call",
 			before: "var len, a = f, s[:len(s)]\n", after: "var len, a = f, s[:]\n", want: "var len, a = f, s[:len(s)]\n",
 		},
+		{name: "blank over a name", before: "func f() {\n\tfor i, _ := range s {\n\t}\n}\n", after: "func f() {\n\tfor i := range s {\n\t}\n}\n"},
+		{
+			name: "blank over an element", does: "change the evaluation of the range",
+			before: "func f() {\n\tfor i, _ := range s[5] {\n\t}\n}\n", after: "func f() {\n\tfor i := range s[5] {\n\t}\n}\n",
+			want: "func f() {\n\tfor i, _ := range s[5] {\n\t}\n}\n",
+		},
+		{
+			name: "blanks over a field", does: "change the evaluation of the range",
+			before: "func f() {\n\tfor _, _ = range p.a {\n\t}\n}\n", after: "func f() {\n\tfor range p.a {\n\t}\n}\n",
+			want: "func f() {\n\tfor _, _ = range p.a {\n\t}\n}\n",
+		},
 		{
 			name: "blank import", does: "change the import",
 			before: "import (\n\t_ \"embed\"\n\t\"os\"\n)\n", after: "import (\n\t\"os\"\n)\n", want: "import (\n\t_ \"embed\"\n\t\"os\"\n)\n",
@@ -88,10 +102,7 @@ func TestPartialFormattingKeepsAllCode(t *testing.T) {
 			}
 			before += fmt.Sprintf(declarations[random.IntN(len(declarations))], i)
 		}
-		after, err := format.Source([]byte(before))
-		if err != nil {
-			t.Fatal(err)
-		}
+		after := gofmt(t, before)
 		if got, _ := Keep("a.go", []byte(before), after, false); signs(string(got)) != signs(before) {
 			t.Fatalf("%s\nbecame\n%s", before, got)
 		}
@@ -116,10 +127,7 @@ func TestKeepsMeaning(t *testing.T) {
 		"package p\n\ntype (\n//go:generate echo\n\tT int\n)\n": "\n//go:generate echo\n",
 		"package p\n\n/*\n    +optional\n*/\nfunc init(){\n\n\tf(1);f(2)\n\n}\n\n\nvar _=f(3)\n\n\nvar _=f(4)\n\nfunc init(){\nf(5)\n}\nfunc init(){\n\tf(6)\n\n}\n\n": "f(3)",
 	} {
-		after, err := format.Source([]byte(before))
-		if err != nil {
-			t.Fatal(err)
-		}
+		after := gofmt(t, before)
 		if got, _ := Keep("a.go", []byte(before), after, false); !strings.Contains(string(got), kept) || strings.Contains(string(got), "go:build") {
 			t.Errorf("%s\nbecame\n%s", before, got)
 		}
@@ -131,5 +139,76 @@ func TestKeepsMeaning(t *testing.T) {
 	const method = "package p\n\ntype I interface {\n\tf() (\n\t\t/* c */ error)\n}\n"
 	if got, _ := Keep("a.go", []byte(method), []byte(strings.NewReplacer("f() (", "f()", "error)", "error").Replace(method)), false); string(got) != method {
 		t.Errorf("a method was split:\n%s", got)
+	}
+}
+
+func TestKeepLeavesDeadBuildLinesAlone(t *testing.T) {
+	for _, before := range []string{
+		"// +build !windows\n/*\nOurs.\n*/\n\npackage p\n",
+		"// Ours.\n\n// +build linux\n// More.\n/* Ours. */\n\npackage p\n",
+		"//go:build !windows\n\npackage p\n\n// It had to be\n// +build !windows,!plan9\n// before.\nvar X = 1\n",
+		"//go:build linux\n\npackage p\n\nfunc f() {\n\t// +build cgo\n\tf()\n}\n",
+	} {
+		got, harm := Keep("a.go", []byte(before), gofmt(t, before), false)
+		// Below a //go:build line, gofmt may still repeat it in the old form.
+		rest := regexp.MustCompile(`^//go:build.*\n`).ReplaceAllString(before, "")
+		if !strings.HasSuffix(string(got), rest) || bytes.Count(got, []byte("go:build")) != strings.Count(before, "go:build") || harm == nil {
+			t.Errorf("%s\nbecame, with the harm %v,\n%s", before, harm, got)
+		}
+	}
+}
+
+func gofmt(t *testing.T, text string) []byte {
+	t.Helper()
+	formatted, err := format.Source([]byte(text))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return formatted
+}
+
+func TestOnlyAStandardImportGivesWayToAnother(t *testing.T) {
+	const text = "package p\n\nimport %q\n\nvar _ = errors.New\n"
+	for path, stays := range map[string]bool{"os": false, "log/slog": false, "log/xlog": true, "database/gen": true, "app": true} {
+		got, _ := Keep("a.go", fmt.Appendf(nil, text, path), fmt.Appendf(nil, text, "errors"), false)
+		if strings.Contains(string(got), `"`+path+`"`) != stays {
+			t.Errorf("with %s, got\n%s", path, got)
+		}
+	}
+}
+
+func TestTakingBackManyChangesCostsInStepWithTheText(t *testing.T) {
+	for name, c := range map[string]struct{ before, after, want string }{
+		"markers": {
+			"// +check:rule=\"a# != ''\"\ntype T#   int\n\n", "// +check:rule=\"a# != ”\"\ntype T# int\n\n",
+			"// +check:rule=\"a# != ''\"\ntype T# int\n\n",
+		},
+		"equal strings": {
+			"var a# = `\n//  b\n`\n\nvar c#=1\n\n", "var a# = `\n// b\n`\n\nvar c# = 1\n\n",
+			"var a# = `\n//  b\n`\n\nvar c# = 1\n\n",
+		},
+		"new directives": {
+			"// ask# @Ann\nvar a# int\n\nvar c#=1\n\n", "// ask#\n// @Ann\nvar a# int\n\nvar c# = 1\n\n",
+			"// ask# @Ann\nvar a# int\n\nvar c# = 1\n\n",
+		},
+	} {
+		cost := func(count int) float64 {
+			repeat := func(part string) []byte {
+				text := []byte("package p\n\n")
+				for i := range count {
+					text = append(text, strings.ReplaceAll(part, "#", strconv.Itoa(i))...)
+				}
+				return text
+			}
+			before, after, want := repeat(c.before), repeat(c.after), repeat(c.want)
+			return testing.AllocsPerRun(1, func() {
+				if got, _ := Keep("a.go", before, after, false); !bytes.Equal(got, want) {
+					t.Errorf("%d %s became\n%.300s", count, name, got)
+				}
+			})
+		}
+		if small, large := cost(100), cost(800); large > 10*small {
+			t.Errorf("8 times the %s took %.0f times the allocations", name, large/small)
+		}
 	}
 }

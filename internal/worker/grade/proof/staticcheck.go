@@ -18,7 +18,7 @@ var staticcheck = map[string]guard{
 	"S1002":  dropsBoolLiteral,
 	"S1003":  comparesIndex,
 	"S1004":  always,
-	"S1005":  always,
+	"S1005":  dropsBlank,
 	"S1010":  dropsLength,
 	"S1012":  subtractsTimes,
 	"S1021":  always,
@@ -33,11 +33,11 @@ var staticcheck = map[string]guard{
 }
 
 func negatesExactly(s *site) bool {
-	not := replaced[*ast.UnaryExpr](s, s.fix.Edits[0])
+	not := replaced[*ast.UnaryExpr](s, s.Fix.Edits[0])
 	if not == nil {
 		return false
 	}
-	simplifies, exact := strings.HasSuffix(s.fix.Message, "simplify"), true
+	simplifies, exact := strings.HasSuffix(s.Fix.Message, "simplify"), true
 	for n := range ast.Preorder(not) {
 		binary, ok := n.(*ast.BinaryExpr)
 		if !ok {
@@ -45,7 +45,7 @@ func negatesExactly(s *site) bool {
 		}
 		// Simplifying turns a-(b-c) into a-b-c.
 		if right, ok := ast.Unparen(binary.Y).(*ast.BinaryExpr); ok && simplifies && right.Op == binary.Op && !associates(binary) {
-			return s.flawed(losesParentheses)
+			return s.Flawed(losesParentheses)
 		}
 		switch binary.Op {
 		case token.LSS, token.LEQ, token.GTR, token.GEQ:
@@ -135,7 +135,7 @@ func infersSameType(s *site) bool {
 }
 
 func dropsBoolLiteral(s *site) bool {
-	comparison := replaced[*ast.BinaryExpr](s, s.fix.Edits[0])
+	comparison := replaced[*ast.BinaryExpr](s, s.Fix.Edits[0])
 	if comparison == nil {
 		return false
 	}
@@ -148,7 +148,7 @@ func dropsBoolLiteral(s *site) bool {
 		return false
 	}
 	if is[*ast.BinaryExpr](kept) { // the rule puts its ! before the first operand
-		return (comparison.Op == token.EQL) != (id.Name == "true") && s.flawed(losesParentheses)
+		return (comparison.Op == token.EQL) != (id.Name == "true") && s.Flawed(losesParentheses)
 	}
 	// A comparison is a plain bool whatever the type of its operands.
 	parent := s.parent(comparison)
@@ -160,12 +160,23 @@ var indexFunction = regexp.MustCompile(`^(?:strings|bytes)\.Index(?:Any|Rune)?$`
 
 // comparesIndex checks the function, which the rules know only by its spelling.
 func comparesIndex(s *site) bool {
-	comparison := replaced[*ast.BinaryExpr](s, s.fix.Edits[0])
+	comparison := replaced[*ast.BinaryExpr](s, s.Fix.Edits[0])
 	return comparison != nil && indexFunction.MatchString(s.callee(comparison.X)) && literal(comparison.Y)
 }
 
+// dropsBlank minds that a range over an array is evaluated only for a second
+// variable. Without one, `range rows[5]` would no longer panic.
+func dropsBlank(s *site) bool {
+	loop := reported[*ast.RangeStmt](s)
+	if loop == nil || loop.Value == nil || s.file.Token.Pos(s.issue.Offset) > loop.Value.Pos() || is[*ast.Ident](loop.X) {
+		return true
+	}
+	operand := underlying(s.info.TypeOf(loop.X))
+	return operand != nil && !is[*types.Array](operand) && !is[*types.Pointer](operand) && s.restsOn(loop.X)
+}
+
 func dropsLength(s *site) bool {
-	length := replaced[*ast.CallExpr](s, s.fix.Edits[0])
+	length := replaced[*ast.CallExpr](s, s.Fix.Edits[0])
 	if length == nil {
 		return false
 	}
@@ -174,7 +185,7 @@ func dropsLength(s *site) bool {
 }
 
 func subtractsTimes(s *site) bool {
-	call := replaced[*ast.CallExpr](s, s.fix.Edits[0])
+	call := replaced[*ast.CallExpr](s, s.Fix.Edits[0])
 	if call == nil || len(call.Args) != 1 {
 		return false
 	}
@@ -192,7 +203,7 @@ func subtractsTimes(s *site) bool {
 var wrapVerb = regexp.MustCompile(`%[^\pL%]*w`)
 
 func wrapsNothing(s *site) bool {
-	outer := replaced[*ast.CallExpr](s, s.fix.Edits[0])
+	outer := replaced[*ast.CallExpr](s, s.Fix.Edits[0])
 	if outer == nil || len(outer.Args) != 1 {
 		return false
 	}
@@ -206,7 +217,7 @@ func wrapsNothing(s *site) bool {
 
 // copiesLiteral checks the literal's value, where the rule looks at its spelling.
 func copiesLiteral(s *site) bool {
-	call := replaced[*ast.CallExpr](s, s.fix.Edits[0])
+	call := replaced[*ast.CallExpr](s, s.Fix.Edits[0])
 	if call == nil {
 		return false
 	}
@@ -215,7 +226,7 @@ func copiesLiteral(s *site) bool {
 }
 
 func dropsCanonicalKey(s *site) bool {
-	call := replaced[*ast.CallExpr](s, s.fix.Edits[0])
+	call := replaced[*ast.CallExpr](s, s.Fix.Edits[0])
 	if call == nil {
 		return false
 	}
@@ -225,7 +236,7 @@ func dropsCanonicalKey(s *site) bool {
 
 // storesOtherElements admits nothing. The rule takes append(list, v...) for the same as a list of v.
 func storesOtherElements(s *site) bool {
-	return strings.HasSuffix(s.fix.Edits[0].Text, "...)") && s.flawed("one branch spreads the slice and the other stores it as one element")
+	return strings.HasSuffix(s.Fix.Edits[0].Text, "...)") && s.Flawed("one branch spreads the slice and the other stores it as one element")
 }
 
 // importsHTTP keeps a constant from adding a large package, with its initialisation, to a program.
