@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"slices"
 	"time"
 
 	"github.com/hotlint/hotlint/internal/api"
@@ -103,4 +104,68 @@ func (c checker) attempt(ctx context.Context, t *target, job api.Job) (result *a
 		return err
 	})
 	return result, err
+}
+
+// checkInAnyContext runs a job, then checks each named file that build
+// constraints left out in a context that includes it.
+func (c checker) checkInAnyContext(ctx context.Context, t *target, job *api.Job) (*api.Result, error) {
+	result, err := c.check(ctx, t, *job)
+	if err != nil {
+		return nil, err
+	}
+	var contexts []buildContext
+	files := map[buildContext][]string{}
+	result.Skipped = slices.DeleteFunc(result.Skipped, func(skip api.Skip) bool {
+		if _, named := slices.BinarySearch(job.Files, skip.Path); !named || skip.Kind != api.Excluded {
+			return false
+		}
+		text, err := textOf(skip.Path, &job.Query.Overlay)
+		if err != nil {
+			return false
+		}
+		own, err := c.goSettings(ctx, t)
+		if err != nil {
+			return false
+		}
+		found, ok := solve(skip.Path, source.Normalize(text), own, t.spec.BuildTags)
+		if ok {
+			contexts, files[found] = appendNew(contexts, []buildContext{found}), append(files[found], skip.Path)
+		}
+		return ok
+	})
+	if len(contexts) == 0 {
+		return result, nil
+	}
+	results := []*api.Result{result}
+	for _, other := range contexts {
+		extra := api.Job{Query: job.Query, Files: files[other], Script: other.script}
+		if result, err = c.check(ctx, other.apply(t), extra); err == nil {
+			results = append(results, result)
+			continue
+		}
+		for _, file := range extra.Files {
+			results = append(results, failure(file, err))
+		}
+	}
+	return merge(results...), nil
+}
+
+// goSettings asks the go command once for each target.
+func (c checker) goSettings(ctx context.Context, t *target) (goSettings, error) {
+	key := t.key()
+	if settings, known := c.lessons.goSettings.get(key); known {
+		return settings, nil
+	}
+	settings, err := t.askGo(ctx)
+	if err == nil {
+		c.lessons.goSettings.put(key, settings)
+	}
+	return settings, err
+}
+
+func textOf(path string, overlay *api.Overlay) ([]byte, error) {
+	if text, ok := overlay.Files[path]; ok {
+		return text, nil
+	}
+	return source.ReadFile(path)
 }

@@ -2,15 +2,11 @@ package runtime
 
 import (
 	"cmp"
-	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	goruntime "runtime"
-	"slices"
 
 	"github.com/hotlint/hotlint/internal/env"
 	"github.com/hotlint/hotlint/internal/source/stamp"
@@ -66,28 +62,4 @@ type goSettings struct {
 	GOROOT, GOVERSION, GOMODCACHE, GOFLAGS, GOEXPERIMENT, GOOS, GOARCH string
 
 	CgoEnabled string `json:"CGO_ENABLED"`
-}
-
-// askGo runs the target's go command as its worker would.
-func (t *target) askGo(ctx context.Context) (settings goSettings, err error) {
-	cmd := exec.CommandContext(ctx, t.goCommand.path, "env", "-json",
-		"GOROOT", "GOVERSION", "GOMODCACHE", "GOFLAGS", "GOEXPERIMENT", "GOOS", "GOARCH", "CGO_ENABLED")
-	cmd.Dir, cmd.Env = t.spec.Dir, append(slices.Clip(t.environ), "GOWORK="+t.goWork, "PWD="+t.spec.Dir)
-	out, err := cmd.Output()
-	if err != nil {
-		return settings, fmt.Errorf("go env failed: %w", err)
-	}
-	return settings, json.Unmarshal(out, &settings)
-}
-
-// throughShim returns the target for the Go that a shim starts right now. Only
-// the shim knows which files and variables decide that, so each call asks it.
-func (t *target) throughShim(ctx context.Context) *target {
-	if !t.goCommand.shim {
-		return t
-	}
-	settings, _ := t.askGo(ctx) // a failure leads to a new worker, which explains it
-	asked := *t
-	asked.goCommand.identity += fmt.Sprintf("%q", settings)
-	return &asked
 }

@@ -97,15 +97,6 @@ func (in *inspection) collect(ctx context.Context, shares []*share, overdue <-ch
 	return results, nil
 }
 
-// failure is the result of a share that could not be checked at all.
-func failure(path string, err error) *api.Result {
-	result := &api.Result{Skipped: []api.Skip{{Path: path, Kind: api.Failed, Reason: err.Error()}}}
-	if broken, ok := errors.AsType[*api.ConfigError](err); ok {
-		result.Configs, result.ConfigErrors = []string{broken.Path}, []api.ConfigError{*broken}
-	}
-	return result
-}
-
 func (in *inspection) run(ctx context.Context, index int, s *share) {
 	select {
 	case in.turns <- struct{}{}:
@@ -113,7 +104,7 @@ func (in *inspection) run(ctx context.Context, index int, s *share) {
 	case <-ctx.Done():
 		return
 	}
-	job, excluded := s.withoutExcluded(ctx, in.pool)
+	job, excluded := s.nesting.withoutExcluded(ctx, in.pool, s.job)
 	switch {
 	case job == nil:
 		in.answers <- answer{index: index, result: &api.Result{Files: excluded}}

@@ -114,3 +114,8 @@ func (l *layout) members(goWork string) ([]string, error) {
 		return roots, nil
 	})
 }
+
+func isFile(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && !info.IsDir()
+}

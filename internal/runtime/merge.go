@@ -2,8 +2,8 @@ package runtime
 
 import (
 	"cmp"
+	"errors"
 	"maps"
-	"path/filepath"
 	"slices"
 
 	"github.com/hotlint/hotlint/internal/api"
@@ -39,39 +39,15 @@ func merge(results ...*api.Result) *api.Result {
 	return all
 }
 
-func appendNew[T comparable](list, more []T) []T {
-	for _, item := range more {
-		if !slices.Contains(list, item) {
-			list = append(list, item)
-		}
-	}
-	return list
-}
-
 func compareSkips(a, b api.Skip) int {
 	return cmp.Or(cmp.Compare(a.Path, b.Path), cmp.Compare(a.Kind, b.Kind), slices.Compare(a.Linters, b.Linters), cmp.Compare(a.Reason, b.Reason))
 }
 
-// unchecked returns the named paths of which no part was looked at, is held up
-// by a compile error or is still being worked on.
-func (p *plan) unchecked(result *api.Result) (paths []string) {
-	looked, waiting := map[string]bool{}, map[string]bool{}
-	for _, file := range result.Files {
-		looked[file], looked[filepath.Dir(file)] = true, true
+// failure is the result of a share that could not be checked at all.
+func failure(path string, err error) *api.Result {
+	result := &api.Result{Skipped: []api.Skip{{Path: path, Kind: api.Failed, Reason: err.Error()}}}
+	if broken, ok := errors.AsType[*api.ConfigError](err); ok {
+		result.Configs, result.ConfigErrors = []string{broken.Path}, []api.ConfigError{*broken}
 	}
-	for _, skip := range result.Skipped {
-		if skip.Kind == api.Pending || skip.Kind == api.Blocked {
-			waiting[skip.Path] = true
-		}
-	}
-	checked := func(part part) bool {
-		return looked[part.path] || waiting[part.path] || waiting[filepath.Dir(part.path)] || waiting[part.share.root]
-	}
-	for path, parts := range p.parts {
-		if !slices.ContainsFunc(parts, checked) {
-			paths = append(paths, path)
-		}
-	}
-	slices.Sort(paths)
-	return paths
+	return result
 }

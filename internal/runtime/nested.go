@@ -18,29 +18,29 @@ type nesting struct {
 	files map[string][]string // by directory; none if it was also asked for otherwise
 }
 
-// noteDir records how the walk from a named directory came to one of a share's.
-func (p *plan) noteDir(s *share, named, dir string, within owner) {
-	outer := p.view.ownerOf(named)
-	if s.nesting.files == nil {
-		s.nesting.files = map[string][]string{}
+// noteDir records how the walk from a named directory came to one that own checks.
+func (n *nesting) noteDir(v *view, own *target, named, dir string, within owner, storeDir string) {
+	outer := v.ownerOf(named)
+	if n.files == nil {
+		n.files = map[string][]string{}
 	}
-	_, again := s.nesting.files[dir]
-	s.nesting.files[dir] = nil
+	_, again := n.files[dir]
+	n.files[dir] = nil
 	if again || within.module == outer.module {
 		return
 	}
-	if config := p.view.configOf(within); config == "" || config != p.view.configOf(outer) {
+	if config := v.configOf(within); config == "" || config != v.configOf(outer) {
 		return
 	}
-	if s.nesting.judge == nil {
-		s.nesting.judge = s.target
+	if n.judge == nil {
+		n.judge = own
 		if outer.module != "" {
-			s.nesting.judge, _ = p.view.targetOf(named, outer, p.storeDir) // without one, nothing is excluded
+			n.judge, _ = v.targetOf(named, outer, storeDir) // without one, nothing is excluded
 		}
 	}
-	if entries, err := p.view.list(dir); err == nil {
+	if entries, err := v.list(dir); err == nil {
 		for _, name := range entries.goFiles {
-			s.nesting.files[dir] = append(s.nesting.files[dir], filepath.Join(dir, name))
+			n.files[dir] = append(n.files[dir], filepath.Join(dir, name))
 		}
 	}
 }
@@ -74,11 +74,11 @@ func (n *nesting) excludedFiles(ctx context.Context, workers *pool) map[string][
 	return excluded
 }
 
-// withoutExcluded returns a share's job less the directories that its nesting
+// withoutExcluded returns a job less the directories that the nesting
 // excludes, or nil if that is all of it. Their files count like any that a config
 // excludes: as looked at, and without findings.
-func (s *share) withoutExcluded(ctx context.Context, workers *pool) (rest *api.Job, files []string) {
-	excluded, job := s.nesting.excludedFiles(ctx, workers), s.job
+func (n *nesting) withoutExcluded(ctx context.Context, workers *pool, job api.Job) (rest *api.Job, files []string) {
+	excluded := n.excludedFiles(ctx, workers)
 	if len(excluded) == 0 {
 		return &job, nil
 	}

@@ -110,7 +110,7 @@ func (p *plan) addDir(path string) {
 	to := &visitor{fail: p.unreadable, visit: func(dir string, within owner) {
 		s := p.shareOf(dir, within)
 		s.job.Dirs = append(s.job.Dirs, dir)
-		p.noteDir(s, path, dir, within)
+		s.nesting.noteDir(p.view, s.target, path, dir, within, p.storeDir)
 		p.parts[path] = append(p.parts[path], part{dir, s})
 	}}
 	reason := "it holds no Go files of its own; name a package's directory, or let hotlint recurse"
@@ -176,4 +176,28 @@ func (p *plan) unreadable(path string, err error) {
 
 func (p *plan) skip(path string, kind api.SkipKind, reason string) {
 	p.known.Skipped = append(p.known.Skipped, api.Skip{Path: path, Kind: kind, Reason: reason})
+}
+
+// unchecked returns the named paths of which no part was looked at, is held up
+// by a compile error or is still being worked on.
+func (p *plan) unchecked(result *api.Result) (paths []string) {
+	looked, waiting := map[string]bool{}, map[string]bool{}
+	for _, file := range result.Files {
+		looked[file], looked[filepath.Dir(file)] = true, true
+	}
+	for _, skip := range result.Skipped {
+		if skip.Kind == api.Pending || skip.Kind == api.Blocked {
+			waiting[skip.Path] = true
+		}
+	}
+	checked := func(part part) bool {
+		return looked[part.path] || waiting[part.path] || waiting[filepath.Dir(part.path)] || waiting[part.share.root]
+	}
+	for path, parts := range p.parts {
+		if !slices.ContainsFunc(parts, checked) {
+			paths = append(paths, path)
+		}
+	}
+	slices.Sort(paths)
+	return paths
 }

@@ -1,6 +1,10 @@
 // Package runtime answers api.Service's calls. It finds each path's module and
 // config, divides a call among worker processes, one for each (module, config,
 // build context), and joins their answers. It analyses nothing itself.
+//
+// Its files build on each other in one direction: layout reads the disk, view adds
+// a call's overlay, target names the worker for a directory, and plan divides a call
+// among targets. pool owns the workers, checker gets one job done, and inspect runs a plan.
 package runtime
 
 import (

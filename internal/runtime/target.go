@@ -2,8 +2,12 @@ package runtime
 
 import (
 	"cmp"
+	"context"
+	"encoding/json"
 	"fmt"
+	"os/exec"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/hotlint/hotlint/internal/api"
@@ -91,4 +95,28 @@ func rootsBeyond(environ []string, dir string, roots []string) (beyond []string)
 		}
 	}
 	return beyond
+}
+
+// askGo runs the target's go command as its worker would.
+func (t *target) askGo(ctx context.Context) (settings goSettings, err error) {
+	cmd := exec.CommandContext(ctx, t.goCommand.path, "env", "-json",
+		"GOROOT", "GOVERSION", "GOMODCACHE", "GOFLAGS", "GOEXPERIMENT", "GOOS", "GOARCH", "CGO_ENABLED")
+	cmd.Dir, cmd.Env = t.spec.Dir, append(slices.Clip(t.environ), "GOWORK="+t.goWork, "PWD="+t.spec.Dir)
+	out, err := cmd.Output()
+	if err != nil {
+		return settings, fmt.Errorf("go env failed: %w", err)
+	}
+	return settings, json.Unmarshal(out, &settings)
+}
+
+// throughShim returns the target for the Go that a shim starts right now. Only
+// the shim knows which files and variables decide that, so each call asks it.
+func (t *target) throughShim(ctx context.Context) *target {
+	if !t.goCommand.shim {
+		return t
+	}
+	settings, _ := t.askGo(ctx) // a failure leads to a new worker, which explains it
+	asked := *t
+	asked.goCommand.identity += fmt.Sprintf("%q", settings)
+	return &asked
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -74,13 +73,6 @@ func (v *view) list(dir string) (*listing, error) {
 	}, nil
 }
 
-// union returns a new, sorted list without repeats.
-func union(lists ...[]string) []string {
-	all := slices.Concat(lists...)
-	slices.Sort(all)
-	return slices.Compact(all)
-}
-
 // ownerOf probes dir and those above it, which may be too large or too private to list.
 func (v *view) ownerOf(dir string) owner {
 	s, ok := v.owners[dir]
@@ -104,11 +96,6 @@ func (s owner) enter(dir string, has func(name string) bool) owner {
 		s.config = filepath.Join(dir, api.ConfigNames[i])
 	}
 	return s
-}
-
-func isFile(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && !info.IsDir()
 }
 
 // visitor receives the directories of a walk.
