@@ -10,16 +10,20 @@ import (
 
 	"github.com/hotlint/hotlint/internal/api"
 	"github.com/hotlint/hotlint/internal/source"
+	"github.com/hotlint/hotlint/internal/source/stamp"
 	"github.com/hotlint/hotlint/internal/worker"
 )
 
 // maxQuarantined is how many linters may end a worker before the job fails as a whole.
 const maxQuarantined = 4
 
+// maxLessons bounds each kind of lesson.
+const maxLessons = 1000
+
 // lessons are what checkers have found out, for those of later calls.
 type lessons struct {
-	goSettings  memo[goSettings] // by the target's key
-	quarantines memo[quarantine] // by jobKey
+	goSettings  stamp.Memo[goSettings] // by the target's key
+	quarantines stamp.Memo[quarantine] // by jobKey
 }
 
 // quarantine is the linters that end a worker on one version of a job's code.
@@ -45,14 +49,14 @@ type checker struct {
 // They stay out until the code changes, since any edit may be what cures the crash.
 func (c checker) check(ctx context.Context, t *target, job api.Job) (*api.Result, error) {
 	key := jobKey(t, &job)
-	if known, ok := c.lessons.quarantines.get(key); ok {
+	if known, ok := c.lessons.quarantines.Get(key); ok {
 		guarded := job
 		guarded.Quarantine = known.linters
 		result, err := c.attempt(ctx, t, guarded)
 		if ctx.Err() != nil || err == nil && (result.Code == known.code || result.Code == source.Hash{}) { // the latter is still loading
 			return result, err
 		}
-		c.lessons.quarantines.forget(key)
+		c.lessons.quarantines.Forget(key)
 	}
 	result, err := c.attempt(ctx, t, job)
 	if _, crashed := errors.AsType[*worker.CrashError](err); !crashed {
@@ -72,7 +76,7 @@ func (c checker) check(ctx context.Context, t *target, job api.Job) (*api.Result
 		job.Quarantine = maps.Clone(barred)
 		result, err = watcher.attempt(ctx, &careful, job)
 		if err == nil && len(barred) > 0 {
-			c.lessons.quarantines.put(key, quarantine{barred, result.Code})
+			c.lessons.quarantines.Put(key, quarantine{barred, result.Code}, maxLessons)
 		}
 		crash, crashed := errors.AsType[*worker.CrashError](err)
 		if !crashed {
@@ -153,12 +157,12 @@ func (c checker) checkInAnyContext(ctx context.Context, t *target, job *api.Job)
 // goSettings asks the go command once for each target.
 func (c checker) goSettings(ctx context.Context, t *target) (goSettings, error) {
 	key := t.key()
-	if settings, known := c.lessons.goSettings.get(key); known {
+	if settings, known := c.lessons.goSettings.Get(key); known {
 		return settings, nil
 	}
 	settings, err := t.askGo(ctx)
 	if err == nil {
-		c.lessons.goSettings.put(key, settings)
+		c.lessons.goSettings.Put(key, settings, maxLessons)
 	}
 	return settings, err
 }

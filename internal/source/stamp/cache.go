@@ -1,15 +1,10 @@
 package stamp
 
-import "sync"
-
-// maxCached bounds a Cache in a daemon that sees worktrees come and go.
+// maxCached bounds the entries of a Cache.
 const maxCached = 200_000
 
 // Cache remembers what was read from files or directories until they change.
-type Cache[T any] struct {
-	mu      sync.Mutex
-	entries map[string]stamped[T]
-}
+type Cache[T any] struct{ entries Memo[stamped[T]] }
 
 type stamped[T any] struct {
 	stamp Stamp
@@ -22,21 +17,12 @@ func (c *Cache[T]) Get(path string, read func(path string) (T, error)) (value T,
 	if err != nil {
 		return value, err
 	}
-	c.mu.Lock()
-	entry, ok := c.entries[path]
-	c.mu.Unlock()
-	if ok && entry.stamp == now {
+	if entry, ok := c.entries.Get(path); ok && entry.stamp == now {
 		return entry.value, nil
 	}
 	settled := now.Settled()
-	if value, err = read(path); err != nil || !settled {
-		return value, err
+	if value, err = read(path); err == nil && settled {
+		c.entries.Put(path, stamped[T]{now, value}, maxCached)
 	}
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if c.entries == nil || len(c.entries) >= maxCached {
-		c.entries = map[string]stamped[T]{}
-	}
-	c.entries[path] = stamped[T]{now, value}
-	return value, nil
+	return value, err
 }
