@@ -2,9 +2,11 @@ package api
 
 import (
 	"cmp"
+	"path/filepath"
 	"slices"
 	"unicode/utf16"
 
+	"github.com/hotlint/hotlint/internal/env"
 	"github.com/hotlint/hotlint/internal/source"
 )
 
@@ -235,9 +237,19 @@ const (
 	Failed      SkipKind = "failed"
 )
 
+// Extent says how much of what lies below a skip's directory was skipped.
+type Extent int
+
+// The extents. The wider is the zero value, so that in doubt nothing counts as checked.
+const (
+	Tree     Extent = iota // all of it, as for a module
+	OwnFiles               // only the files directly in it, as for a package
+)
+
 // Skip is something that was asked for and not analysed.
 type Skip struct {
-	Path    string // a file, a package's directory or a module's
+	Path    string // a file or a directory
+	Extent  Extent
 	Kind    SkipKind
 	Linters []string // empty means all
 	Reason  string   // names the cause and, where there is one, the cure
@@ -250,3 +262,14 @@ func (k SkipKind) Fails() bool { return k == Failed || k == Unavailable }
 func (s *Skip) Concerns(linter string) bool {
 	return len(s.Linters) == 0 || slices.Contains(s.Linters, linter)
 }
+
+// Holds reports whether a file is among those skipped, by any linter.
+func (s *Skip) Holds(path string) bool {
+	if s.Extent == OwnFiles {
+		return s.Path == path || s.Path == filepath.Dir(path)
+	}
+	return env.Within(s.Path, path)
+}
+
+// Covers reports whether the skip kept a linter from a file.
+func (s *Skip) Covers(path, linter string) bool { return s.Concerns(linter) && s.Holds(path) }

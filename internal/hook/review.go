@@ -290,7 +290,7 @@ func (b baseline) writtenLines() func(*api.Finding) bool {
 func missed(result *api.Result, path, linter string) api.SkipKind {
 	var kind api.SkipKind
 	for _, skip := range result.Skipped {
-		if !covers(&skip, path) || !skip.Concerns(linter) {
+		if !skip.Covers(path, linter) {
 			continue
 		}
 		if skip.Kind == api.Pending {
@@ -301,15 +301,6 @@ func missed(result *api.Result, path, linter string) api.SkipKind {
 		}
 	}
 	return kind
-}
-
-// covers reports whether a skip may concern a file. Only a compile error or a
-// build constraint is sure to spare the directories below the one named.
-func covers(skip *api.Skip, path string) bool {
-	if skip.Kind == api.Blocked || skip.Kind == api.Excluded {
-		return skip.Path == path || skip.Path == unitOf(path)
-	}
-	return env.Within(skip.Path, path)
 }
 
 // pending returns what the budget ran out on, now or in the baseline.
@@ -326,13 +317,13 @@ func (r *review) pending() []api.Skip {
 func (r *review) unfinished() bool { return len(r.pending()) > 0 }
 
 func (r *review) late(path string) bool {
-	return slices.ContainsFunc(r.pending(), func(skip api.Skip) bool { return covers(&skip, path) })
+	return slices.ContainsFunc(r.pending(), func(skip api.Skip) bool { return skip.Holds(path) })
 }
 
 // settled reports whether a file's unit has been checked as far as it ever will be.
 func (r *review) settled(path string) bool {
 	return !r.late(path) && !slices.ContainsFunc(r.now.Skipped, func(skip api.Skip) bool {
-		return covers(&skip, path) && (skip.Kind == api.Blocked || skip.Kind == api.Failed && len(skip.Linters) == 0)
+		return skip.Holds(path) && (skip.Kind == api.Blocked || skip.Kind == api.Failed && len(skip.Linters) == 0)
 	})
 }
 

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/hotlint/hotlint/internal/api"
-	"github.com/hotlint/hotlint/internal/env"
 	"github.com/hotlint/hotlint/internal/source"
 )
 
@@ -68,7 +67,7 @@ func (changes lineChanges) shift(r *api.Range) (delta int, untouched bool) {
 // document, or nil if there are none.
 func blockedLinters(skips []api.Skip, doc *document) func(linter string) bool {
 	skips = slices.DeleteFunc(slices.Clone(skips), func(skip api.Skip) bool {
-		return skip.Kind != api.Blocked || !env.Within(skip.Path, doc.path)
+		return skip.Kind != api.Blocked || !skip.Holds(doc.path)
 	})
 	if len(skips) == 0 {
 		return nil

@@ -32,7 +32,8 @@ func merge(results ...*api.Result) *api.Result {
 		maps.Copy(all.Hashes, r.Hashes)
 	}
 	api.SortFindings(all.Findings)
-	slices.SortFunc(all.Skipped, compareSkips)
+	// Of skips that read the same, the widest stays.
+	slices.SortFunc(all.Skipped, func(a, b api.Skip) int { return cmp.Or(compareSkips(a, b), cmp.Compare(a.Extent, b.Extent)) })
 	all.Skipped = slices.CompactFunc(all.Skipped, func(a, b api.Skip) bool { return compareSkips(a, b) == 0 })
 	all.Configs, all.Files = union(all.Configs), union(all.Files)
 	all.Generated, all.Compiled = union(all.Generated), union(all.Compiled)

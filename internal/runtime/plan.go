@@ -181,17 +181,19 @@ func (p *plan) skip(path string, kind api.SkipKind, reason string) {
 // unchecked returns the named paths of which no part was looked at, is held up
 // by a compile error or is still being worked on.
 func (p *plan) unchecked(result *api.Result) (paths []string) {
-	looked, waiting := map[string]bool{}, map[string]bool{}
+	looked, waiting := map[string]bool{}, map[string][]api.Skip{}
 	for _, file := range result.Files {
 		looked[file], looked[filepath.Dir(file)] = true, true
 	}
 	for _, skip := range result.Skipped {
 		if skip.Kind == api.Pending || skip.Kind == api.Blocked {
-			waiting[skip.Path] = true
+			waiting[skip.Path] = append(waiting[skip.Path], skip)
 		}
 	}
 	checked := func(part part) bool {
-		return looked[part.path] || waiting[part.path] || waiting[filepath.Dir(part.path)] || waiting[part.share.root]
+		// Skips further up are those of other modules.
+		near := slices.Concat(waiting[part.path], waiting[filepath.Dir(part.path)], waiting[part.share.root])
+		return looked[part.path] || slices.ContainsFunc(near, func(skip api.Skip) bool { return skip.Holds(part.path) })
 	}
 	for path, parts := range p.parts {
 		if !slices.ContainsFunc(parts, checked) {

@@ -51,7 +51,7 @@ func (c *check) result(ctx context.Context, lines *changed.LineFilter) (*api.Res
 	}
 	for _, name := range c.choice.Run {
 		if reason, barred := c.job.Quarantine[name]; barred {
-			a.skip(c.spec.Dir, api.Failed, reason, name)
+			a.Skipped = append(a.Skipped, api.Skip{Path: c.spec.Dir, Kind: api.Failed, Reason: reason, Linters: []string{name}})
 		}
 	}
 	if c.loaded == nil {
@@ -79,8 +79,9 @@ func (c *check) result(ctx context.Context, lines *changed.LineFilter) (*api.Res
 	return &a.Result, nil
 }
 
+// skip adds a file, or a package's directory.
 func (a *assembly) skip(path string, kind api.SkipKind, reason string, linters ...string) {
-	skip := api.Skip{Path: path, Kind: kind, Reason: reason, Linters: linters}
+	skip := api.Skip{Path: path, Extent: api.OwnFiles, Kind: kind, Reason: reason, Linters: linters}
 	// A package and its external tests share a directory.
 	if last := len(a.Skipped) - 1; last < 0 || a.Skipped[last].Path != path || a.Skipped[last].Kind != kind || !slices.Equal(a.Skipped[last].Linters, linters) {
 		a.Skipped = append(a.Skipped, skip)
@@ -261,10 +262,10 @@ func (a *assembly) addFailures() {
 	for _, key := range slices.SortedFunc(maps.Keys(a.failures), func(a, b failure) int {
 		return cmp.Or(cmp.Compare(a.linter, b.linter), cmp.Compare(a.reason, b.reason))
 	}) {
-		path := a.spec.Dir
+		path, extent := a.spec.Dir, api.Tree
 		if dirs := slices.Compact(a.failures[key]); len(dirs) == 1 {
-			path = dirs[0]
+			path, extent = dirs[0], api.OwnFiles
 		}
-		a.Skipped = append(a.Skipped, api.Skip{Path: path, Kind: api.Failed, Reason: key.reason, Linters: []string{key.linter}})
+		a.Skipped = append(a.Skipped, api.Skip{Path: path, Extent: extent, Kind: api.Failed, Reason: key.reason, Linters: []string{key.linter}})
 	}
 }

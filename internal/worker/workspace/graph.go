@@ -93,7 +93,7 @@ func (s *Snapshot) Load(ctx context.Context, dirs []string) ([]Directory, error)
 	for i, dir := range dirs {
 		loaded[i] = Directory{Path: dir, Skipped: s.w.skips(s.directories[dir], s.tests)}
 		if s.changesPreamble(dir) {
-			loaded[i].Skipped = append(loaded[i].Skipped, api.Skip{Path: dir, Kind: api.Failed, Reason: errPreamble.Error()})
+			loaded[i].Skipped = append(loaded[i].Skipped, api.Skip{Path: dir, Extent: api.OwnFiles, Kind: api.Failed, Reason: errPreamble.Error()})
 		} else {
 			loaded[i].Packages = s.packagesOf(dir)
 		}
