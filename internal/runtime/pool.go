@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"iter"
 	"log"
 	"maps"
@@ -35,6 +36,16 @@ var ErrClosed = errors.New("hotlint is stopping; try again")
 // parallelShares is how many workers one inspection keeps at work. Each uses
 // every core while it loads, so more would cost memory and gain little.
 func parallelShares() int { return max(2, goruntime.GOMAXPROCS(0)/4) }
+
+// Settings configure a Runtime.
+type Settings struct {
+	StoreDir string    // the disk cache; empty means none
+	Log      io.Writer // gets what workers print, and why they end
+	// Memory is the budget for all workers together, in bytes.
+	Memory uint64
+	// Idle is how long an unused worker lives.
+	Idle time.Duration
+}
 
 // pool owns the worker processes.
 type pool struct {

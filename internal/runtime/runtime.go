@@ -10,23 +10,11 @@ package runtime
 import (
 	"context"
 	"errors"
-	"io"
 	"os"
 	"path/filepath"
-	"time"
 
 	"github.com/hotlint/hotlint/internal/api"
 )
-
-// Settings configure a Runtime.
-type Settings struct {
-	StoreDir string    // the disk cache; empty means none
-	Log      io.Writer // gets what workers print, and why they end
-	// Memory is the budget for all workers together, in bytes.
-	Memory uint64
-	// Idle is how long an unused worker lives.
-	Idle time.Duration
-}
 
 // Runtime is an api.Service that owns its workers.
 type Runtime struct {
