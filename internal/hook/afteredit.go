@@ -11,70 +11,70 @@ import (
 )
 
 // afterEdit returns the text about what an edit brought about.
-func (t *handling) afterEdit(ctx context.Context) string {
+func (h *handling) afterEdit(ctx context.Context) string {
 	replaced := map[string]textID{}
-	for _, e := range t.event.Edits {
+	for _, e := range h.event.Edits {
 		if isConfig(e.path) {
-			t.checkConfig(ctx, e.path)
+			h.checkConfig(ctx, e.path)
 		} else {
-			replaced[e.path] = t.noteEdit(ctx, &e)
+			replaced[e.path] = h.noteEdit(ctx, &e)
 		}
 	}
-	base := t.unsettled(replaced)
+	base := h.unsettled(replaced)
 	if len(base) == 0 {
-		return t.compose(message{})
+		return h.compose(message{})
 	}
 
-	wasLate := t.anyLate()
-	current := t.Reviewed == fingerprint(replaced) && len(base) == len(replaced)
-	t.Reviewed = ""
-	r := t.newReview(base)
+	wasLate := h.anyLate()
+	current := h.Reviewed == fingerprint(replaced) && len(base) == len(replaced)
+	h.Reviewed = ""
+	r := h.newReview(base)
 	err := r.run(ctx, current)
 	var text message
-	if err == nil && t.Fix {
+	if err == nil && h.Fix {
 		text.fixed, err = r.fix(ctx)
 	}
 	if err != nil {
-		t.cannotCheck(err.Error())
-		return t.compose(text)
+		h.cannotCheck(err.Error())
+		return h.compose(text)
 	}
 	text.fresh = r.take(told, func(e *entry) bool { return e.Status == owed && !e.Guess })
 	text.guessed = r.take(told, func(e *entry) bool { return e.Status == owed })
 	text.fromFix = r.take(closed, func(e *entry) bool { return e.Status == fromFix })
 	r.record()
 
-	if t.anyLate() && !wasLate {
-		t.notes = append(t.notes, "hotlint: the check is still running; its findings will come with your next edit, or when you stop.")
+	if h.anyLate() && !wasLate {
+		h.notes = append(h.notes, "hotlint: the check is still running; its findings will come with your next edit, or when you stop.")
 	}
 	written := map[string]textID{}
 	for path := range replaced {
-		if file := t.Files[path]; file.Unsettled == nil {
+		if file := h.Files[path]; file.Unsettled == nil {
 			written[path] = file.Latest
 		}
 	}
 	if len(written) == len(replaced) {
-		t.Reviewed = fingerprint(written)
+		h.Reviewed = fingerprint(written)
 	}
-	return t.compose(text)
+	return h.compose(text)
 }
 
 // fingerprint identifies some files with their texts.
 func fingerprint(texts map[string]textID) string { return hashName(fmt.Appendf(nil, "%q", texts)) }
 
-func (t *handling) anyLate() bool {
-	return slices.ContainsFunc(slices.Collect(maps.Values(t.Files)), func(file *editedFile) bool { return file.Late })
+func (h *handling) anyLate() bool {
+	return slices.ContainsFunc(slices.Collect(maps.Values(h.Files)), func(file *editedFile) bool { return file.Late })
 }
 
 // noteEdit adds an edit to its file's history and returns the text that it replaced.
-func (t *handling) noteEdit(ctx context.Context, e *edit) textID {
+func (h *handling) noteEdit(ctx context.Context, e *edit) textID {
 	now := readText(e.path)
-	before := t.textBefore(ctx, e, now)
-	was, is := &version{Text: t.keep(before.text), Guess: before.guess}, t.keep(now)
+	before := h.textBefore(ctx, e, now)
+	was, is := &version{Text: h.keep(before.text), Guess: before.guess}, h.keep(now)
 
-	file := t.Files[e.path]
+	file := h.Files[e.path]
 	if file == nil {
 		file = &editedFile{}
-		t.Files[e.path] = file
+		h.Files[e.path] = file
 	}
 	// A repeated or overtaken event finds the file as it was last seen.
 	interrupted := file.Latest != was.Text && file.Latest != is
@@ -89,9 +89,9 @@ func (t *handling) noteEdit(ctx context.Context, e *edit) textID {
 }
 
 // textBefore returns the best account of a file's text before an edit.
-func (t *handling) textBefore(ctx context.Context, e *edit, now []byte) earlier {
-	stashed, wasStashed := t.unstash(e.path)
-	file := t.Files[e.path]
+func (h *handling) textBefore(ctx context.Context, e *edit, now []byte) earlier {
+	stashed, wasStashed := h.unstash(e.path)
+	file := h.Files[e.path]
 	switch {
 	case e.known:
 		return earlier{text: e.old}
@@ -103,20 +103,20 @@ func (t *handling) textBefore(ctx context.Context, e *edit, now []byte) earlier 
 	if text, ok := e.undo(now); ok {
 		return earlier{text: text}
 	}
-	return t.lastSeen(ctx, e.path)
+	return h.lastSeen(ctx, e.path)
 }
 
 // unsettled returns the baseline of every edit that is still to be checked in
 // the units of the given files, and in those that the budget cut short.
-func (t *handling) unsettled(edited map[string]textID) baseline {
+func (h *handling) unsettled(edited map[string]textID) baseline {
 	units := map[string]bool{}
-	for path, file := range t.Files {
+	for path, file := range h.Files {
 		if _, ok := edited[path]; ok || file.Late {
 			units[unitOf(path)] = true
 		}
 	}
 	base := baseline{}
-	for path, file := range t.Files {
+	for path, file := range h.Files {
 		if file.Unsettled == nil || !units[unitOf(path)] {
 			continue
 		}
@@ -124,21 +124,21 @@ func (t *handling) unsettled(edited map[string]textID) baseline {
 			file.Unsettled, file.Late = nil, false // something else changed it: that is for the sweep
 			continue
 		}
-		base[path] = earlier{t.text(file.Unsettled.Text), file.Unsettled.Guess}
+		base[path] = earlier{h.text(file.Unsettled.Text), file.Unsettled.Guess}
 	}
 	return base
 }
 
 // checkConfig says so if an edit left a config unusable. The findings that a
 // new config uncovers are old ones.
-func (t *handling) checkConfig(ctx context.Context, path string) {
-	service, err := t.connect()
+func (h *handling) checkConfig(ctx context.Context, path string) {
+	service, err := h.connect()
 	if err == nil {
-		_, err = service.Linters(ctx, &api.CatalogRequest{Options: t.Options, Path: filepath.Dir(path)})
+		_, err = service.Linters(ctx, &api.CatalogRequest{Options: h.Options, Path: filepath.Dir(path)})
 	}
 	if err != nil {
-		t.cannotCheck(err.Error())
+		h.cannotCheck(err.Error())
 	} else {
-		t.forgetTrouble()
+		h.forgetTrouble()
 	}
 }

@@ -20,12 +20,12 @@ type repository struct {
 	disarmed *git.Git
 }
 
-func (t *handling) repository(ctx context.Context, root string) *repository {
-	if t.repo == nil || t.repo.root != root {
-		disarmed, _ := git.Open(ctx, root, t.Options.Env)
-		t.repo = &repository{root, disarmed}
+func (h *handling) repository(ctx context.Context, root string) *repository {
+	if h.repo == nil || h.repo.root != root {
+		disarmed, _ := git.Open(ctx, root, h.Options.Env)
+		h.repo = &repository{root, disarmed}
 	}
-	return t.repo
+	return h.repo
 }
 
 // checkedFiles are the pathspecs of what isChecked accepts.

@@ -49,11 +49,11 @@ type handling struct {
 
 // Answer handles an event and returns the reply to print, which is nil when
 // there is nothing to say. An error means that the session's state is unusable.
-func (h *Hook) Answer(ctx context.Context, event *Event) ([]byte, error) {
+func (hook *Hook) Answer(ctx context.Context, event *Event) ([]byte, error) {
 	if event.Kind == ignored {
 		return nil, nil
 	}
-	store, err := openStore(filepath.Join(h.StateDir, "sessions"), event.Session)
+	store, err := openStore(filepath.Join(hook.StateDir, "sessions"), event.Session)
 	if err != nil {
 		return nil, err
 	}
@@ -61,7 +61,7 @@ func (h *Hook) Answer(ctx context.Context, event *Event) ([]byte, error) {
 		return nil, store.stash(event.Edits)
 	}
 
-	deadline := time.Now().Add(h.Budget)
+	deadline := time.Now().Add(hook.Budget)
 	ctx, cancel := context.WithDeadline(ctx, deadline.Add(grace))
 	defer cancel()
 	session, err := store.lock(ctx)
@@ -70,66 +70,66 @@ func (h *Hook) Answer(ctx context.Context, event *Event) ([]byte, error) {
 	}
 	defer session.unlock()
 
-	t := &handling{Hook: h, session: session, event: event, deadline: deadline}
+	h := &handling{Hook: hook, session: session, event: event, deadline: deadline}
 	var reply []byte
 	switch event.Kind {
 	case sessionStart:
-		t.begin(ctx)
-		t.warm(ctx)
+		h.begin(ctx)
+		h.warm(ctx)
 	case prompt:
-		t.begin(ctx)
+		h.begin(ctx)
 	case afterEdit:
-		text := t.afterEdit(ctx)
-		reply = event.contextReply(text, t.warningText())
+		text := h.afterEdit(ctx)
+		reply = event.contextReply(text, h.warningText())
 	case stop:
-		text, hold := t.stop(ctx)
-		reply = event.stopReply(text, t.warningText(), hold)
+		text, hold := h.stop(ctx)
+		reply = event.stopReply(text, h.warningText(), hold)
 	}
 	return reply, session.save()
 }
 
-func (t *handling) connect() (_ api.Service, err error) {
-	if t.service == nil {
-		t.service, err = t.Connect()
+func (h *handling) connect() (_ api.Service, err error) {
+	if h.service == nil {
+		h.service, err = h.Connect()
 	}
-	return t.service, err
+	return h.service, err
 }
 
 // inspect runs a request within what is left of the budget.
-func (t *handling) inspect(ctx context.Context, req api.InspectRequest) (*api.Result, error) {
-	service, err := t.connect()
+func (h *handling) inspect(ctx context.Context, req api.InspectRequest) (*api.Result, error) {
+	service, err := h.connect()
 	if err != nil {
 		return nil, err
 	}
-	req.Options = t.Options
+	req.Options = h.Options
 	req.Query.IgnoreNew = true
 	if req.Query.Budget == 0 {
 		// Even a late call gets the time to collect a result that is ready.
-		req.Query.Budget = max(time.Until(t.deadline), min(t.Budget, 250*time.Millisecond))
+		req.Query.Budget = max(time.Until(h.deadline), min(h.Budget, 250*time.Millisecond))
 	}
 	return service.Inspect(ctx, &req, nil)
 }
 
 // warm starts the analysis of the project's module and does not wait for it.
-func (t *handling) warm(ctx context.Context) {
-	if root := moduleRoot(t.event.Dir); root != "" {
+func (h *handling) warm(ctx context.Context) {
+	if root := moduleRoot(h.event.Dir); root != "" {
 		// Whatever fails here fails again at the first edit, which can say so.
-		_, _ = t.inspect(ctx, api.InspectRequest{Paths: []string{root}, Recursive: true, Query: api.Query{Budget: time.Millisecond}})
+		_, _ = h.inspect(ctx, api.InspectRequest{Paths: []string{root}, Recursive: true, Query: api.Query{Budget: time.Millisecond}})
 	}
 }
 
 // noteOnce adds a note unless the session has heard it.
-func (t *handling) noteOnce(note string) {
-	if t.isNews(note) {
-		t.notes = append(t.notes, note)
+func (h *handling) noteOnce(note string) {
+	if h.isNews(note) {
+		h.notes = append(h.notes, note)
 	}
 }
 
 // isNews reports whether the session has yet to hear a sentence, and counts it as heard.
-func (t *handling) isNews(sentence string) bool {
-	if slices.Contains(t.Said, sentence) {
+func (h *handling) isNews(sentence string) bool {
+	if slices.Contains(h.Said, sentence) {
 		return false
 	}
-	t.Said = append(t.Said, sentence)
+	h.Said = append(h.Said, sentence)
 	return true
 }

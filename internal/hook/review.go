@@ -90,14 +90,14 @@ type review struct {
 }
 
 // newReview prepares the review of the units that the baseline's files lie in.
-func (t *handling) newReview(base baseline) *review {
+func (h *handling) newReview(base baseline) *review {
 	var paths []string
 	for path := range base {
 		// Naming the file too gets it checked under the build tags that it needs.
 		paths = append(paths, unitOf(path), path)
 	}
 	slices.Sort(paths)
-	return &review{handling: t, base: base, request: api.InspectRequest{Paths: slices.Compact(paths)}}
+	return &review{handling: h, base: base, request: api.InspectRequest{Paths: slices.Compact(paths)}}
 }
 
 // findings inspects the code with a baseline's changes undone, or as it is for nil.

@@ -8,24 +8,24 @@ import (
 )
 
 // begin starts a turn: whatever changed since the last one is somebody else's.
-func (t *handling) begin(ctx context.Context) {
-	t.Start = t.turnStart(ctx)
-	for path, file := range t.Files {
+func (h *handling) begin(ctx context.Context) {
+	h.Start = h.recordStart(ctx)
+	for path, file := range h.Files {
 		if file.Latest != idOf(readText(path)) {
-			delete(t.Files, path)
-		} else if file.Unswept != nil && t.Start.holds(path) {
-			t.Start.Files[path] = *file.Unswept // the last turn ended without a sweep
+			delete(h.Files, path)
+		} else if file.Unswept != nil && h.Start.holds(path) {
+			h.Start.Files[path] = *file.Unswept // the last turn ended without a sweep
 		}
 	}
-	t.dropUnusedTexts()
+	h.dropUnusedTexts()
 }
 
 // stop sweeps the turn's changes. It returns the text about what they left, and
 // whether the agent is to be held back for it.
-func (t *handling) stop(ctx context.Context) (text string, hold bool) {
-	base := t.changes(ctx)
+func (h *handling) stop(ctx context.Context) (text string, hold bool) {
+	base := h.changes(ctx)
 	// What is the agent's from before the turnStart is looked at again.
-	for _, e := range t.Ledger {
+	for _, e := range h.Ledger {
 		if _, ok := base[e.Path]; !ok && e.Status != old && e.Status != closed {
 			base[e.Path] = earlier{text: readText(e.Path)}
 		}
@@ -34,30 +34,30 @@ func (t *handling) stop(ctx context.Context) (text string, hold bool) {
 		return "", false
 	}
 
-	said := slices.Clone(t.Said)
-	t.Reviewed = ""
+	said := slices.Clone(h.Said)
+	h.Reviewed = ""
 	var m message
-	r := t.newSweep(base)
+	r := h.newSweep(base)
 	if err := r.run(ctx, false); err != nil {
-		t.cannotCheck(err.Error())
+		h.cannotCheck(err.Error())
 	} else {
 		m = r.close()
 		r.record()
-		t.endTurn(ctx, r)
+		h.endTurn(ctx, r)
 	}
 	hold = len(m.fresh)+len(m.left) > 0
-	if len(t.warnings) > 0 && !t.event.reachesUser() && !t.event.Continued {
+	if len(h.warnings) > 0 && !h.event.reachesUser() && !h.event.Continued {
 		hold = true // only the model can tell the user, and there may be no further edit
 	}
-	if !hold && !t.event.reachesUser() {
-		t.Said = said // they are kept for the next edit
+	if !hold && !h.event.reachesUser() {
+		h.Said = said // they are kept for the next edit
 	}
-	return t.compose(m), hold
+	return h.compose(m), hold
 }
 
 // newSweep prepares the review of changed units and of their importers.
-func (t *handling) newSweep(base baseline) *review {
-	r := t.newReview(base)
+func (h *handling) newSweep(base baseline) *review {
+	r := h.newReview(base)
 	r.request.Importers = true
 	for path := range base {
 		// A package that is gone cannot be named, so its whole module stands in for its importers.
@@ -85,23 +85,23 @@ func (r *review) close() (m message) {
 }
 
 // endTurn makes the swept code the baseline, unless the sweep has to be repeated.
-func (t *handling) endTurn(ctx context.Context, r *review) {
+func (h *handling) endTurn(ctx context.Context, r *review) {
 	if r.unfinished() {
-		t.noteOnce("hotlint: the check of this turn's changes is still running; its findings will come at the next stop.")
+		h.noteOnce("hotlint: the check of this turn's changes is still running; its findings will come at the next stop.")
 	}
 	if r.unfinished() || slices.ContainsFunc(slices.Collect(maps.Keys(r.base)), func(path string) bool { return !r.settled(path) }) {
 		for path, before := range r.base {
-			file := t.Files[path]
+			file := h.Files[path]
 			if file == nil {
 				file = &editedFile{}
-				t.Files[path] = file
+				h.Files[path] = file
 			}
-			file.Latest, file.Unswept = t.keep(readText(path)), &version{t.keep(before.text), before.guess}
+			file.Latest, file.Unswept = h.keep(readText(path)), &version{h.keep(before.text), before.guess}
 		}
 	} else {
-		for _, file := range t.Files {
+		for _, file := range h.Files {
 			file.Unswept, file.Fixes = nil, nil
 		}
 	}
-	t.begin(ctx)
+	h.begin(ctx)
 }

@@ -69,14 +69,14 @@ func (p *page) list(heading string, findings []api.Finding, line func(api.Findin
 	}
 }
 
-// compose writes a message and the turn's warnings and notes as text.
-func (t *handling) compose(m message) string {
-	dir := t.event.Dir
+// compose writes a message and the event's warnings and notes as text.
+func (h *handling) compose(m message) string {
+	dir := h.event.Dir
 	var p page
-	if warning := t.warningText(); warning != "" {
+	if warning := h.warningText(); warning != "" {
 		p.block(warning + "\n")
 	}
-	for _, note := range t.notes {
+	for _, note := range h.notes {
 		p.line(report.Shorten(dir, note))
 	}
 	p.changes(m.fixed, dir)

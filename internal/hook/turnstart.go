@@ -13,11 +13,12 @@ import (
 	"github.com/hotlint/hotlint/internal/env"
 )
 
-// The most files that a turnStart copies, and the longest that the user waits for
-// it. Past either there is none, and shell edits are a guess or go unseen.
+// The most files that are copied at the start of a turn, and the longest that the
+// user waits for it. Past either there is no turnStart, and shell edits are a
+// guess or go unseen.
 const (
-	maxCopied    = 5000
-	snapshotTime = 5 * time.Second
+	maxCopied   = 5000
+	maxCopyTime = 5 * time.Second
 )
 
 // turnStart is a project's code at one time: a commit, and the files that differed from it.
@@ -34,47 +35,47 @@ type turnStart struct {
 	Files map[string]version
 }
 
-// holds reports whether a path lies in the turnStart, which may be nil.
-func (s *turnStart) holds(path string) bool { return s != nil && env.Within(s.Root, path) }
+// holds reports whether a path lies in the project. The receiver may be nil.
+func (start *turnStart) holds(path string) bool { return start != nil && env.Within(start.Root, path) }
 
-// turnStart records the project as it is, or returns nil if it cannot.
-func (t *handling) turnStart(ctx context.Context) *turnStart {
-	ctx, cancel := context.WithTimeout(ctx, snapshotTime)
+// recordStart records the project as it is, or returns nil if it cannot.
+func (h *handling) recordStart(ctx context.Context) *turnStart {
+	ctx, cancel := context.WithTimeout(ctx, maxCopyTime)
 	defer cancel()
-	s := t.lastCommit(ctx, t.event.Dir)
-	if s == nil {
+	start := h.lastCommit(ctx, h.event.Dir)
+	if start == nil {
 		return nil
 	}
-	paths, ok := t.differing(ctx, s, s.Head)
+	paths, ok := h.differing(ctx, start, start.Head)
 	if !ok || len(paths) > maxCopied || ctx.Err() != nil {
 		return nil
 	}
 	for _, path := range paths {
-		s.Files[path] = version{Text: t.keep(readText(path))}
+		start.Files[path] = version{Text: h.keep(readText(path))}
 	}
-	return s
+	return start
 }
 
 // lastCommit returns the last commit of a directory's project as a turnStart.
-func (t *handling) lastCommit(ctx context.Context, dir string) *turnStart {
-	s := &turnStart{Root: env.Repository(t.Options.Env, dir), Taken: time.Now(), Files: map[string]version{}}
-	if s.InGit = s.Root != ""; s.InGit {
-		repo := t.repository(ctx, s.Root)
-		s.Head, s.Moves, s.Tips = repo.head(ctx), len(repo.reflog(ctx)), repo.tips(ctx)
-	} else if s.Root = moduleRoot(dir); s.Root == "" {
+func (h *handling) lastCommit(ctx context.Context, dir string) *turnStart {
+	start := &turnStart{Root: env.Repository(h.Options.Env, dir), Taken: time.Now(), Files: map[string]version{}}
+	if start.InGit = start.Root != ""; start.InGit {
+		repo := h.repository(ctx, start.Root)
+		start.Head, start.Moves, start.Tips = repo.head(ctx), len(repo.reflog(ctx)), repo.tips(ctx)
+	} else if start.Root = moduleRoot(dir); start.Root == "" {
 		return nil
 	}
-	return s
+	return start
 }
 
 // differing lists the project's files that may differ from a commit.
-func (t *handling) differing(ctx context.Context, s *turnStart, commit string) (paths []string, ok bool) {
-	if s.InGit {
-		paths, ok = t.repository(ctx, s.Root).differing(ctx, commit)
+func (h *handling) differing(ctx context.Context, start *turnStart, commit string) (paths []string, ok bool) {
+	if start.InGit {
+		paths, ok = h.repository(ctx, start.Root).differing(ctx, commit)
 	} else {
-		paths, ok = walk(ctx, s.Root)
+		paths, ok = walk(ctx, start.Root)
 	}
-	return slices.DeleteFunc(paths, func(path string) bool { return !isChecked(path) || isForeign(s.Root, path) }), ok
+	return slices.DeleteFunc(paths, func(path string) bool { return !isChecked(path) || isForeign(start.Root, path) }), ok
 }
 
 func walk(ctx context.Context, root string) (paths []string, ok bool) {
@@ -104,17 +105,17 @@ type rebased struct {
 }
 
 // rebase returns the best known start of the project that holds a directory, or nil.
-func (t *handling) rebase(ctx context.Context, dir string) *rebased {
+func (h *handling) rebase(ctx context.Context, dir string) *rebased {
 	// A repository inside the project, such as a worktree, is not in its turnStart.
-	if !t.Start.holds(dir) || t.Start.InGit && env.Repository(t.Options.Env, dir) != t.Start.Root {
-		if s := t.lastCommit(ctx, dir); s != nil && s.InGit {
-			return &rebased{turnStart: s, commit: s.Head, guess: true}
+	if !h.Start.holds(dir) || h.Start.InGit && env.Repository(h.Options.Env, dir) != h.Start.Root {
+		if last := h.lastCommit(ctx, dir); last != nil && last.InGit {
+			return &rebased{turnStart: last, commit: last.Head, guess: true}
 		}
 		return nil
 	}
-	start := &rebased{turnStart: t.Start, commit: t.Start.Head}
+	start := &rebased{turnStart: h.Start, commit: h.Start.Head}
 	if start.InGit {
-		repo := t.repository(ctx, start.Root)
+		repo := h.repository(ctx, start.Root)
 		start.guess = repo.merging(ctx)
 		if start.commit = repo.lastArrival(ctx, start.Head, start.Moves); start.commit != start.Head {
 			start.brought = repo.between(ctx, start.Head, start.commit)
@@ -124,14 +125,14 @@ func (t *handling) rebase(ctx context.Context, dir string) *rebased {
 }
 
 // startTexts returns the texts that some files had at a start.
-func (t *handling) startTexts(ctx context.Context, start *rebased, paths []string) baseline {
-	committed := t.repository(ctx, start.Root).texts(ctx, []string{start.commit}, paths)
+func (h *handling) startTexts(ctx context.Context, start *rebased, paths []string) baseline {
+	committed := h.repository(ctx, start.Root).texts(ctx, []string{start.commit}, paths)
 	base := baseline{}
 	for _, path := range paths {
 		// A file that was uncommitted and that git then changed is a mix of the two.
 		copied, wasCopied := start.Files[path]
 		if wasCopied && !slices.Contains(start.brought, path) {
-			base[path] = earlier{t.text(copied.Text), copied.Guess || start.guess}
+			base[path] = earlier{h.text(copied.Text), copied.Guess || start.guess}
 		} else {
 			base[path] = earlier{committed[path][0], wasCopied || start.guess}
 		}
@@ -140,38 +141,38 @@ func (t *handling) startTexts(ctx context.Context, start *rebased, paths []strin
 }
 
 // lastSeen returns the text of a file when nothing tells what it was just before an edit.
-func (t *handling) lastSeen(ctx context.Context, path string) earlier {
-	start := t.rebase(ctx, filepath.Dir(path))
-	if file := t.Files[path]; file != nil && (start == nil || !slices.Contains(start.brought, path)) {
-		return earlier{t.text(file.Latest), start == nil || start.guess}
+func (h *handling) lastSeen(ctx context.Context, path string) earlier {
+	start := h.rebase(ctx, filepath.Dir(path))
+	if file := h.Files[path]; file != nil && (start == nil || !slices.Contains(start.brought, path)) {
+		return earlier{h.text(file.Latest), start == nil || start.guess}
 	}
 	if start == nil {
 		return earlier{guess: true}
 	}
-	before := t.startTexts(ctx, start, []string{path})[path]
+	before := h.startTexts(ctx, start, []string{path})[path]
 	// A file that git ignores is in no turnStart, yet need not be new.
-	before.guess = before.guess || start.InGit && len(before.text) == 0 && t.repository(ctx, start.Root).ignores(ctx, path)
+	before.guess = before.guess || start.InGit && len(before.text) == 0 && h.repository(ctx, start.Root).ignores(ctx, path)
 	return before
 }
 
 // changes returns the baseline of everything that the agent changed in this turn.
-func (t *handling) changes(ctx context.Context) baseline {
+func (h *handling) changes(ctx context.Context) baseline {
 	base := baseline{}
-	dir := t.event.Dir
-	if t.Start != nil {
-		dir = t.Start.Root
+	dir := h.event.Dir
+	if h.Start != nil {
+		dir = h.Start.Root
 	}
-	start := t.rebase(ctx, dir)
+	start := h.rebase(ctx, dir)
 	if start != nil {
-		base = t.changesSince(ctx, start)
+		base = h.changesSince(ctx, start)
 	}
 	// An edit's own record serves where the turnStart has nothing or only a guess.
-	for path, file := range t.Files {
+	for path, file := range h.Files {
 		if found, ok := base[path]; file.Unswept == nil || ok && !found.guess {
 			continue
 		}
 		if file.Latest == idOf(readText(path)) && (file.Latest != file.Unswept.Text || file.Unsettled != nil) {
-			base[path] = earlier{t.text(file.Unswept.Text), file.Unswept.Guess}
+			base[path] = earlier{h.text(file.Unswept.Text), file.Unswept.Guess}
 		}
 	}
 	return base
@@ -179,11 +180,11 @@ func (t *handling) changes(ctx context.Context) baseline {
 
 // changesSince returns the baseline of the files that changed after a start,
 // but for those whose text is known to come from somebody else.
-func (t *handling) changesSince(ctx context.Context, start *rebased) baseline {
-	paths, _ := t.differing(ctx, start.turnStart, start.commit)
+func (h *handling) changesSince(ctx context.Context, start *rebased) baseline {
+	paths, _ := h.differing(ctx, start.turnStart, start.commit)
 	paths = slices.AppendSeq(paths, maps.Keys(start.Files))
 	slices.Sort(paths)
-	base := t.startTexts(ctx, start, slices.Compact(paths))
+	base := h.startTexts(ctx, start, slices.Compact(paths))
 	maps.DeleteFunc(base, func(path string, before earlier) bool { return bytes.Equal(before.text, readText(path)) })
 	if len(base) == 0 {
 		return base
@@ -191,9 +192,9 @@ func (t *handling) changesSince(ctx context.Context, start *rebased) baseline {
 
 	// Older commits have such texts: a stash that was popped, a file taken from
 	// another branch. So have the other sessions at work in the same tree.
-	foreign := t.repository(ctx, start.Root).texts(ctx, append([]string{start.Head}, start.Tips...), slices.Collect(maps.Keys(base)))
+	foreign := h.repository(ctx, start.Root).texts(ctx, append([]string{start.Head}, start.Tips...), slices.Collect(maps.Keys(base)))
 	var sessions []*state
-	for _, other := range t.others() {
+	for _, other := range h.others() {
 		if other.modified().After(start.Taken.Add(-time.Second)) {
 			sessions = append(sessions, other.read())
 		}
@@ -201,7 +202,7 @@ func (t *handling) changesSince(ctx context.Context, start *rebased) baseline {
 	maps.DeleteFunc(base, func(path string, _ earlier) bool {
 		now := readText(path)
 		wrote := func(s *state) bool { return s.Files[path] != nil && s.Files[path].Latest == idOf(now) }
-		if len(now) == 0 || wrote(t.state) {
+		if len(now) == 0 || wrote(h.state) {
 			return false
 		}
 		return slices.ContainsFunc(sessions, wrote) || slices.ContainsFunc(foreign[path], func(text []byte) bool { return bytes.Equal(text, now) })

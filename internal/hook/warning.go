@@ -19,44 +19,44 @@ const maxWarnings = 4
 const lacks = "hotlint does not run "
 
 // warnOnce adds a warning unless the session has heard it.
-func (t *handling) warnOnce(warning string) {
-	if t.isNews(warning) {
-		t.warnings = append(t.warnings, warning)
+func (h *handling) warnOnce(warning string) {
+	if h.isNews(warning) {
+		h.warnings = append(h.warnings, warning)
 	}
 }
 
-func (t *handling) cannotCheck(reason string) {
-	t.warnOnce("hotlint cannot check this code: " + reason)
+func (h *handling) cannotCheck(reason string) {
+	h.warnOnce("hotlint cannot check this code: " + reason)
 }
 
 // warnOf warns of a skip that no edit of the code will cure.
-func (t *handling) warnOf(skip *api.Skip) {
+func (h *handling) warnOf(skip *api.Skip) {
 	linters := strings.Join(skip.Linters, ", ")
 	switch {
 	case skip.Kind == api.Unavailable:
-		t.warnOnce(lacks + linters + ": " + skip.Reason)
+		h.warnOnce(lacks + linters + ": " + skip.Reason)
 	case skip.Kind == api.Failed && linters == "":
-		t.cannotCheck(skip.Reason)
+		h.cannotCheck(skip.Reason)
 	case skip.Kind == api.Failed:
-		t.warnOnce("hotlint could not run " + linters + ": " + skip.Reason)
+		h.warnOnce("hotlint could not run " + linters + ": " + skip.Reason)
 	}
 }
 
 // forgetTrouble makes the next failure news again. An unavailable linter is told
 // once a session, however often the config changes.
-func (t *handling) forgetTrouble() {
-	t.Said = slices.DeleteFunc(t.Said, func(said string) bool { return !strings.HasPrefix(said, lacks) })
+func (h *handling) forgetTrouble() {
+	h.Said = slices.DeleteFunc(h.Said, func(said string) bool { return !strings.HasPrefix(said, lacks) })
 }
 
 // warningText returns the event's warnings, each on a line.
-func (t *handling) warningText() string {
+func (h *handling) warningText() string {
 	var p page
-	for i, warning := range t.warnings {
+	for i, warning := range h.warnings {
 		if i == maxWarnings {
-			fmt.Fprintf(&p, moreInCheck, len(t.warnings)-i)
+			fmt.Fprintf(&p, moreInCheck, len(h.warnings)-i)
 			break
 		}
-		p.line(report.Shorten(t.event.Dir, warning))
+		p.line(report.Shorten(h.event.Dir, warning))
 	}
 	return strings.TrimSuffix(p.String(), "\n")
 }
