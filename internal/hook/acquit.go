@@ -18,15 +18,19 @@ import (
 func (r *review) unfixedTexts() baseline {
 	unfixed := baseline{}
 	for path := range r.base {
-		if file := r.Files[path]; file != nil {
-			for _, made := range slices.Backward(file.Fixes) {
-				if !made.Settled || r.event.Kind == stop {
-					unfixed[path] = earlier{text: revert(r.text(made.Old), r.text(made.New), unfixed.text(path))}
-				}
-			}
+		for _, made := range slices.Backward(r.fixesOf(path)) {
+			unfixed[path] = earlier{text: revert(r.text(made.Old), r.text(made.New), unfixed.text(path))}
 		}
 	}
 	return unfixed
+}
+
+// fixesOf returns the fixes that the hook has made to a file since the baseline.
+func (r *review) fixesOf(path string) []madeFix {
+	if r.Files[path] == nil {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(r.Files[path].Fixes), func(made madeFix) bool { return made.Settled && r.event.Kind != stop })
 }
 
 // revert takes the change from one text to another out of a later text, as far

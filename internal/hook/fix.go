@@ -2,6 +2,7 @@ package hook
 
 import (
 	"context"
+	"maps"
 	"slices"
 
 	"github.com/hotlint/hotlint/internal/api"
@@ -39,7 +40,7 @@ func (r *review) fix(ctx context.Context) ([]fix.Change, error) {
 	if len(outcome.Changes) == 0 {
 		return nil, nil
 	}
-	if len(r.unfixedTexts()) == 0 {
+	if !slices.ContainsFunc(slices.Collect(maps.Keys(r.base)), func(path string) bool { return len(r.fixesOf(path)) > 0 }) {
 		r.unfixed = r.now // which spares an inspection
 	}
 	for _, change := range outcome.Changes {
