@@ -10,11 +10,6 @@
 package fix
 
 import (
-	"strconv"
-	"strings"
-
-	"github.com/aymanbagabas/go-udiff"
-
 	"github.com/hotlint/hotlint/internal/api"
 	"github.com/hotlint/hotlint/internal/source"
 )
@@ -68,37 +63,8 @@ type Change struct {
 	Unsaved bool
 }
 
-// Diff returns the change as a unified diff that git apply accepts. The name is
-// the file's path as it should appear there, with forward slashes.
-func (c *Change) Diff(name string) string {
-	before, after := source.Lines(c.Old), source.Lines(c.New)
-	var edits []udiff.Edit
-	line, offset := 0, 0
-	advance := func(to int) int {
-		for ; line < to; line++ {
-			offset += len(before[line])
-		}
-		return offset
-	}
-	for _, h := range source.DiffLines(before, after) {
-		start := advance(h.Start)
-		edits = append(edits, udiff.Edit{Start: start, End: advance(h.End), New: strings.Join(after[h.ReplStart:h.ReplEnd], "")})
-	}
-	// The only error is for edits that overlap or lie outside the text.
-	diff, _ := udiff.ToUnified(diffLabel("a/"+name), diffLabel("b/"+name), string(c.Old), edits, udiff.DefaultContextLines)
-	return diff
-}
-
-// diffLabel writes a file name as git does.
-func diffLabel(name string) string {
-	if strings.ContainsAny(name, "\"\\\t\n") {
-		return strconv.Quote(name)
-	}
-	if strings.Contains(name, " ") {
-		return name + "\t"
-	}
-	return name
-}
+// Diff returns the change as [source.Patch] writes it.
+func (c *Change) Diff(name string) string { return source.Patch(name, c.Old, c.New) }
 
 // Applied is a fix that was made.
 type Applied struct {

@@ -3,10 +3,7 @@ package hook
 import (
 	"fmt"
 	"regexp"
-	"slices"
 	"strings"
-
-	"github.com/aymanbagabas/go-udiff"
 
 	"github.com/hotlint/hotlint/internal/api"
 	"github.com/hotlint/hotlint/internal/fix"
@@ -109,10 +106,8 @@ func (p *page) changes(changes []fix.Change, dir string) {
 	var unseen []string
 	for _, change := range changes {
 		name := report.Path(dir, change.Path)
-		before, after := string(source.Normalize(change.Old)), string(source.Normalize(change.New))
-		diff, err := udiff.ToUnified(name, name, before, udiff.Lines(before, after), 1)
-		hunks := strings.Join(slices.Collect(strings.Lines(diff))[min(2, strings.Count(diff, "\n")):], "")
-		if err != nil || p.Len()+len(hunks) > maxDiff {
+		hunks := source.Excerpt(source.Normalize(change.Old), source.Normalize(change.New))
+		if p.Len()+len(hunks) > maxDiff {
 			unseen = append(unseen, name)
 			continue
 		}
