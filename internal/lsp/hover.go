@@ -13,6 +13,7 @@ import (
 
 	"github.com/hotlint/hotlint/internal/api"
 	"github.com/hotlint/hotlint/internal/report"
+	"github.com/hotlint/hotlint/internal/source/gofile"
 )
 
 // hoverPatience bounds the wait for a check, since some editors show no server's
@@ -60,7 +61,7 @@ func (s *server) hover(ctx context.Context, snap *snapshot, params *protocol.Hov
 // directiveAt returns the name under a position, if that is in a //nolint's list.
 func (s *server) directiveAt(doc *document, at report.Position) ([]string, report.Range) {
 	encoding := s.client.encoding
-	start, end := lineBounds(doc.raw, at.Line+1)
+	start, end := gofile.LinesOf(doc.raw).Bounds(at.Line + 1)
 	list := directive.FindSubmatchIndex(doc.raw[start:end])
 	if list == nil {
 		return nil, report.Range{}

@@ -4,8 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"go/scanner"
-	"go/token"
 	"regexp"
 	"slices"
 	"strings"
@@ -14,6 +12,7 @@ import (
 	"github.com/hotlint/hotlint/internal/fix"
 	"github.com/hotlint/hotlint/internal/report"
 	"github.com/hotlint/hotlint/internal/source"
+	"github.com/hotlint/hotlint/internal/source/gofile"
 )
 
 const (
@@ -85,8 +84,9 @@ func directiveEdits(text []byte, line int, linter string) []api.Edit {
 			edits = append(edits, api.Edit{Start: at, End: at, Text: before + "//nolint:" + linter + reason + after})
 		}
 	}
-	start, end := lineBounds(text, line)
-	last, lastStart := tokenAt(text, end)
+	file := gofile.Parse("", text)
+	start, end := file.Bounds(line)
+	last, lastStart := openAt(file, end)
 	indent := func(start int) string {
 		return string(text[start : len(text)-len(bytes.TrimLeft(text[start:], " \t"))])
 	}
@@ -105,45 +105,26 @@ func directiveEdits(text []byte, line int, linter string) []api.Edit {
 	}
 	// A directive on its own line covers the statement or declaration below it.
 	for {
-		inside, from := tokenAt(text, start-1)
+		inside, from := openAt(file, start-1)
 		if inside == "" || strings.HasPrefix(inside, "//") {
 			break
 		}
-		start = bytes.LastIndexByte(text[:from], '\n') + 1
+		start, _ = file.Bounds(file.Line(from))
 	}
 	insert(start, indent(start), "\n")
 	return edits
 }
 
-// lineBounds returns the offsets of the start and the end of a line, counted from 1.
-func lineBounds(text []byte, line int) (start, end int) {
-	for content := range bytes.Lines(text) {
-		if line--; line == 0 {
-			return start, start + len(bytes.TrimSuffix(content, []byte("\n")))
-		}
-		start += len(content)
-	}
-	return start, start
-}
-
-// tokenAt returns the comment or raw string that is still open at the end of a
+// openAt returns the comment or raw string that is still open at the end of a
 // line, and where it starts, or "" if there is none.
-func tokenAt(text []byte, lineEnd int) (literal string, start int) {
-	file := token.NewFileSet().AddFile("", -1, len(text))
-	var scan scanner.Scanner
-	scan.Init(file, text, nil, scanner.ScanComments)
-	for {
-		pos, kind, literal := scan.Scan()
-		start := file.Offset(pos)
-		if kind == token.EOF || start > lineEnd {
-			return "", 0
-		}
-		end := start + len(literal)
-		if kind == token.COMMENT && strings.HasPrefix(literal, "//") {
-			end++ // it takes in the line's end
-		}
-		if (kind == token.COMMENT || kind == token.STRING) && end > lineEnd {
-			return literal, start
+func openAt(file *gofile.File, lineEnd int) (text string, start int) {
+	for _, c := range file.Touching(gofile.Span{Start: lineEnd, End: lineEnd}) {
+		if lineEnd < c.End || strings.HasPrefix(c.Text, "//") { // which takes in the line's end
+			return c.Text, c.Start
 		}
 	}
+	if literal := file.Literal(api.Edit{Start: lineEnd, End: lineEnd + 1}); literal != nil {
+		return literal.Value, file.Span(literal).Start
+	}
+	return "", 0
 }

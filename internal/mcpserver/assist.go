@@ -102,7 +102,7 @@ func (f *fixing) repairs(outcome *fix.Outcome) []repair {
 		}
 		d := parsed[finding.Path][i]
 		switch last := len(repairs) - 1; {
-		case last >= 0 && repairs[last].path == finding.Path && repairs[last].start == d.start:
+		case last >= 0 && repairs[last].path == finding.Path && repairs[last].Start == d.Start:
 			repairs[last].findings = append(repairs[last].findings, finding)
 		case len(repairs) < maxRepairs:
 			repairs = append(repairs, repair{path: finding.Path, declaration: d, findings: []api.Finding{finding}})
@@ -174,7 +174,7 @@ func (f *fixing) try(ctx context.Context, outcome *fix.Outcome, r *repair) error
 	}
 	proposal := api.Fix{
 		Message: "the model's repair", Grade: api.Unsafe,
-		Edits: []api.Edit{{Path: r.path, Start: current[i].start, End: current[i].end, Text: replacement}},
+		Edits: []api.Edit{{Path: r.path, Start: current[i].Start, End: current[i].End, Text: replacement}},
 	}
 
 	req := &fix.Request{Inspect: *widen(f.after(outcome.Changes), r.path), Named: f.request.Inspect.Paths}

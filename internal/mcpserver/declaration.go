@@ -4,17 +4,17 @@ import (
 	"errors"
 	"fmt"
 	"go/ast"
-	"go/parser"
-	"go/token"
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/hotlint/hotlint/internal/source/gofile"
 )
 
 // A declaration is one top-level declaration with its doc comment, and any
 // comment that ends its last line.
 type declaration struct {
-	start, end          int // byte offsets in the file
+	gofile.Span
 	firstLine, lastLine int
 	text                string
 	// names is what it declares, such as "func T.Close" or "var a, b".
@@ -23,81 +23,47 @@ type declaration struct {
 	directives []string
 }
 
-// directive matches //nolint and the linters' own ways of being silenced, and
-// anything in the form of a Go directive.
-var directive = regexp.MustCompile(`(?i)nolint|#nosec|\w:(file-)?(ignore|disable)|^/[/*]([a-z0-9]+:[a-z0-9]|line |export )`)
-
 // parseDeclarations returns those of a file, imports included, and how many of
 // its comments lie outside them.
 func parseDeclarations(text string) (declarations []declaration, strayComments int, err error) {
-	fset := token.NewFileSet()
-	file, err := parser.ParseFile(fset, "", text, parser.ParseComments|parser.SkipObjectResolution)
-	if err != nil {
-		return nil, 0, err
+	file := gofile.Skim([]byte(text))
+	if file.Err != nil {
+		return nil, 0, file.Err
 	}
-	at := func(pos token.Pos) token.Position { return fset.PositionFor(pos, false) }
-	var comments []*ast.Comment
-	for _, group := range file.Comments {
-		comments = append(comments, group.List...)
-	}
-	lines, strayComments := strings.Split(text, "\n"), len(comments)
-	for _, node := range file.Decls {
+	strayComments = len(file.Comments())
+	for _, node := range file.Syntax.Decls {
 		names, doc := describe(node)
-		start, end := node.Pos(), node.End()
+		d := declaration{Span: file.Span(node), names: names}
 		if doc != nil {
-			start = doc.Pos()
+			d.Start = file.Span(doc).Start
 		}
-		d := declaration{names: names}
-		for _, comment := range comments {
-			if comment.Pos() < start || at(comment.Pos()).Line > at(node.End()).Line {
+		_, lineEnd := file.Bounds(file.Line(d.End))
+		for _, comment := range file.Comments() {
+			if comment.Start < d.Start || comment.Start > lineEnd {
 				continue
 			}
-			end = max(end, comment.End())
+			d.End = max(d.End, comment.End)
 			strayComments--
-			if directive.MatchString(comment.Text) {
-				line := lines[at(comment.Pos()).Line-1]
-				d.directives = append(d.directives, strings.Join(strings.Fields(line), " "))
+			if comment.IsDirective() {
+				start, end := file.Bounds(file.Line(comment.Start))
+				d.directives = append(d.directives, strings.Join(strings.Fields(text[start:end]), " "))
 			}
 		}
-		d.start, d.end, d.firstLine, d.lastLine = at(start).Offset, at(end).Offset, at(start).Line, at(end).Line
-		d.text = text[d.start:d.end]
+		d.firstLine, d.lastLine, d.text = file.Line(d.Start), file.Line(d.End), text[d.Start:d.End]
 		declarations = append(declarations, d)
 	}
 	return declarations, strayComments, nil
 }
 
 func describe(node ast.Decl) (names string, doc *ast.CommentGroup) {
+	names = strings.Join(gofile.Names(node), ", ")
 	switch node := node.(type) {
 	case *ast.FuncDecl:
-		return "func " + receiver(node) + node.Name.Name, node.Doc
+		return "func " + strings.TrimPrefix(gofile.Receiver(node)+"."+names, "."), node.Doc
 	case *ast.GenDecl:
-		var list []string
-		for _, spec := range node.Specs {
-			switch spec := spec.(type) {
-			case *ast.TypeSpec:
-				list = append(list, spec.Name.Name)
-			case *ast.ValueSpec:
-				for _, name := range spec.Names {
-					list = append(list, name.Name)
-				}
-			}
-		}
-		return strings.TrimSpace(node.Tok.String() + " " + strings.Join(list, ", ")), node.Doc
+		return strings.TrimSpace(node.Tok.String() + " " + names), node.Doc
 	}
 	return "", nil
-}
-
-// receiver returns "T." for a method of T, *T or T[P], and nothing for a function.
-func receiver(fn *ast.FuncDecl) string {
-	if fn.Recv == nil || len(fn.Recv.List) == 0 {
-		return ""
-	}
-	for node := range ast.Preorder(fn.Recv.List[0].Type) {
-		if name, ok := node.(*ast.Ident); ok {
-			return name.Name + "."
-		}
-	}
-	return ""
 }
 
 var codeFence = regexp.MustCompile("(?s)(?:^|\n)```[a-zA-Z]*\n(.*)\n```")

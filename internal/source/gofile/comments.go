@@ -31,6 +31,9 @@ var (
 		"|(?:import|want) [\"`])" +
 		`|#nosec\b|\bNOSONAR\b|\bnosemgrep\b|// *nolint\b` + // these count anywhere in a comment
 		`|^(?://|/\*)(?:line|export|extern|sys|sysnb)\s`)
+	// directive matches //nolint, the linters' own ways of being silenced, and
+	// anything in the form of a Go directive.
+	directive     = regexp.MustCompile(`(?i)nolint|#nosec|\w:(file-)?(ignore|disable)|^/[/*]([a-z0-9]+:[a-z0-9]|line |export )`)
 	exampleOutput = regexp.MustCompile(`(?im)^\s*(?://|/\*)?\s*(?:unordered )?output:`)
 )
 
@@ -39,13 +42,17 @@ func Marked(text string) bool {
 	return marker.MatchString(text) || opensBlock(text) || exampleOutput.MatchString(text)
 }
 
+// IsDirective reports whether a comment may speak to a linter or to the toolchain.
+// Unlike Machine, it leaves out generators' input and takes in any mention of nolint.
+func (c Comment) IsDirective() bool { return directive.MatchString(c.Text) }
+
 // opensBlock reports whether a comment has a generator read its neighbours too.
 func opensBlock(text string) bool {
 	return strings.Contains(text, "ENUM(") || strings.Contains(text, "swagger:")
 }
 
 func (f *File) listComments(path string) []Comment {
-	preambles := cgoPreambles(f.Syntax)
+	preambles := slices.Concat(Preambles(f.Syntax)...)
 	var comments []Comment
 	for _, group := range f.Syntax.Comments {
 		machine := slices.Contains(preambles, group) ||
@@ -58,20 +65,6 @@ func (f *File) listComments(path string) []Comment {
 		}
 	}
 	return comments
-}
-
-func cgoPreambles(file *ast.File) []*ast.CommentGroup {
-	var groups []*ast.CommentGroup
-	for _, decl := range file.Decls {
-		if decl, ok := decl.(*ast.GenDecl); ok {
-			for _, spec := range decl.Specs {
-				if spec, ok := spec.(*ast.ImportSpec); ok && spec.Path.Value == `"C"` {
-					groups = append(groups, decl.Doc, spec.Doc)
-				}
-			}
-		}
-	}
-	return groups
 }
 
 // met returns the comments that an edit overlaps or borders on. Markers are
@@ -87,6 +80,15 @@ func (f *File) met(e api.Edit) []Comment {
 		met = append(met, c)
 	}
 	return met
+}
+
+// Comments returns all the file's comments, in order. Finding markers is slow,
+// so Machine is only a hint there: ask ToolReads about those that matter.
+func (f *File) Comments() []Comment { return f.comments }
+
+// ToolReads reports whether a tool reads one of the file's comments.
+func (f *File) ToolReads(c Comment) bool {
+	return f.met(api.Edit{Start: c.Start + 1, End: c.Start + 1})[0].Machine
 }
 
 // Touching returns the comments that overlap or border on a span.

@@ -1,4 +1,5 @@
-// Package gofile tells what part of a Go file an edit touches.
+// Package gofile is a Go file parsed without types: its lines, comments and
+// declarations, and what part of it an edit touches.
 package gofile
 
 import (
@@ -17,6 +18,7 @@ import (
 
 // File is a parsed text. Methods that take edits want this file's, sorted and valid.
 type File struct {
+	Lines
 	Text   []byte
 	Syntax *ast.File // partial if Err is set
 	Err    error     // the syntax errors
@@ -31,12 +33,20 @@ type Span struct{ Start, End int }
 
 func (s Span) holds(e api.Edit) bool { return s.Start <= e.Start && e.End <= s.End }
 
-// Parse outlines a normalised text, as far as it is valid Go.
+// Parse parses a normalised text, as far as it is valid Go.
 func Parse(path string, text []byte) *File {
-	fset := token.NewFileSet()
-	f := &File{Text: text}
 	// Object resolution stays on: it tells a package's name from a variable's.
-	f.Syntax, f.Err = parser.ParseFile(fset, path, text, parser.ParseComments|parser.AllErrors)
+	return parse(path, text, parser.AllErrors)
+}
+
+// Skim is a faster Parse, for callers that only ask what lies where. It resolves no
+// names, and gives up on a text with many syntax errors.
+func Skim(text []byte) *File { return parse("", text, parser.SkipObjectResolution) }
+
+func parse(path string, text []byte, mode parser.Mode) *File {
+	fset := token.NewFileSet()
+	f := &File{Lines: LinesOf(text), Text: text}
+	f.Syntax, f.Err = parser.ParseFile(fset, path, text, mode|parser.ParseComments)
 	f.tokens = fset.File(f.Syntax.FileStart)
 	f.comments = f.listComments(path)
 	for _, c := range f.comments {
@@ -48,19 +58,6 @@ func Parse(path string, text []byte) *File {
 // Span returns the text that a node covers.
 func (f *File) Span(n ast.Node) Span {
 	return Span{f.tokens.Offset(n.Pos()), f.tokens.Offset(n.End())}
-}
-
-// Offset returns the offset of a position, which ignores //line directives.
-func (f *File) Offset(p api.Position) int {
-	if p.Line < 1 || p.Line > f.tokens.LineCount() {
-		return len(f.Text)
-	}
-	return min(f.tokens.Offset(f.tokens.LineStart(p.Line))+max(p.Column, 1)-1, len(f.Text))
-}
-
-// Line returns the line that holds an offset, from 1.
-func (f *File) Line(offset int) int {
-	return f.tokens.PositionFor(f.tokens.Pos(offset), false).Line
 }
 
 // Reach says how far the effect of an edit can go.

@@ -5,15 +5,15 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"go/ast"
 	"go/build"
 	"go/parser"
 	"go/token"
 	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
+
+	"github.com/hotlint/hotlint/internal/source/gofile"
 )
 
 // The C compiler obeys a preamble's #include lines and flags, and quotes what it
@@ -24,21 +24,11 @@ var errPreamble = errors.New("unsaved text changes the package's cgo code; save 
 func preamble(f *File) []string {
 	syntax, _ := parser.ParseFile(token.NewFileSet(), f.Path, f.Text, parser.ImportsOnly|parser.ParseComments)
 	var code []string
-	for _, decl := range syntax.Decls {
-		decl, ok := decl.(*ast.GenDecl)
-		if !ok {
-			continue
-		}
-		for _, spec := range decl.Specs {
-			spec := spec.(*ast.ImportSpec)
-			if path, _ := strconv.Unquote(spec.Path.Value); path != "C" {
-				continue
-			}
-			code = append(code, "")
-			for _, doc := range []*ast.CommentGroup{decl.Doc, spec.Doc} {
-				for i := 0; doc != nil && i < len(doc.List); i++ {
-					code = append(code, doc.List[i].Text)
-				}
+	for _, docs := range gofile.Preambles(syntax) {
+		code = append(code, "")
+		for _, doc := range docs {
+			for _, comment := range doc.List {
+				code = append(code, comment.Text)
 			}
 		}
 	}

@@ -11,6 +11,7 @@ import (
 	"sync"
 
 	"github.com/hotlint/hotlint/internal/source"
+	"github.com/hotlint/hotlint/internal/source/gofile"
 	"github.com/hotlint/hotlint/internal/worker/store"
 )
 
@@ -184,42 +185,17 @@ func bodyMatters(fn *ast.FuncDecl) bool {
 	return false
 }
 
-// receiverName returns the local type that gets the methods declared on a
-// type, or "_".
-func receiverName(t ast.Expr) string {
-	switch t := ast.Unparen(t).(type) {
-	case *ast.Ident:
-		return t.Name
-	case *ast.StarExpr:
-		return receiverName(t.X)
-	case *ast.IndexExpr:
-		return receiverName(t.X)
-	case *ast.IndexListExpr:
-		return receiverName(t.X)
-	}
-	return "_"
-}
-
 func declaredNames(decl ast.Decl) []string {
-	var names []string
+	names := gofile.Names(decl)
 	switch decl := decl.(type) {
 	case *ast.FuncDecl:
-		names = append(names, decl.Name.Name)
-		if decl.Recv != nil && len(decl.Recv.List) > 0 {
-			return append(names, receiverName(decl.Recv.List[0].Type))
+		if receiver := gofile.Receiver(decl); receiver != "" {
+			return append(names, receiver)
 		}
 	case *ast.GenDecl:
 		for _, spec := range decl.Specs {
-			switch spec := spec.(type) {
-			case *ast.TypeSpec:
-				names = append(names, spec.Name.Name)
-				if spec.Assign.IsValid() {
-					names = append(names, receiverName(spec.Type))
-				}
-			case *ast.ValueSpec:
-				for _, id := range spec.Names {
-					names = append(names, id.Name)
-				}
+			if spec, ok := spec.(*ast.TypeSpec); ok && spec.Assign.IsValid() {
+				names = append(names, gofile.BaseType(spec.Type))
 			}
 		}
 	}

@@ -1,0 +1,71 @@
+package gofile
+
+import (
+	"go/ast"
+	"slices"
+	"strconv"
+)
+
+// Names returns the names that a declaration declares, in order. Imports have none.
+func Names(decl ast.Decl) (names []string) {
+	switch decl := decl.(type) {
+	case *ast.FuncDecl:
+		return []string{decl.Name.Name}
+	case *ast.GenDecl:
+		for _, spec := range decl.Specs {
+			switch spec := spec.(type) {
+			case *ast.TypeSpec:
+				names = append(names, spec.Name.Name)
+			case *ast.ValueSpec:
+				for _, name := range spec.Names {
+					names = append(names, name.Name)
+				}
+			}
+		}
+	}
+	return names
+}
+
+// Receiver returns the name of a method's type, or "" for a function.
+func Receiver(fn *ast.FuncDecl) string {
+	if fn.Recv == nil || len(fn.Recv.List) == 0 {
+		return ""
+	}
+	return BaseType(fn.Recv.List[0].Type)
+}
+
+// BaseType returns T for T, *T and T[P]: the local type that gets the methods
+// declared on such a type. For any other it returns "_".
+func BaseType(t ast.Expr) string {
+	switch t := ast.Unparen(t).(type) {
+	case *ast.Ident:
+		return t.Name
+	case *ast.StarExpr:
+		return BaseType(t.X)
+	case *ast.IndexExpr:
+		return BaseType(t.X)
+	case *ast.IndexListExpr:
+		return BaseType(t.X)
+	}
+	return "_"
+}
+
+// Preambles returns, for each import of "C", the comments that cgo may take for C code.
+func Preambles(file *ast.File) (preambles [][]*ast.CommentGroup) {
+	for _, decl := range file.Decls {
+		if decl, ok := decl.(*ast.GenDecl); ok {
+			for _, spec := range decl.Specs {
+				if spec, ok := spec.(*ast.ImportSpec); ok && importsC(spec) {
+					docs := []*ast.CommentGroup{decl.Doc, spec.Doc}
+					preambles = append(preambles, slices.DeleteFunc(docs, func(doc *ast.CommentGroup) bool { return doc == nil }))
+				}
+			}
+		}
+	}
+	return preambles
+}
+
+func importsC(spec *ast.ImportSpec) bool {
+	path, _ := strconv.Unquote(spec.Path.Value)
+	return path == "C"
+}
