@@ -82,7 +82,7 @@ func (f *fixing) plan(ctx context.Context) (*fix.Outcome, error) {
 	if err != nil || !f.assist {
 		return outcome, err
 	}
-	return f.repair(ctx, outcome)
+	return f.withRepairs(ctx, outcome)
 }
 
 // apply writes the fixes: the unsafe ones only with the consent of a user who

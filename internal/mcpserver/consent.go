@@ -1,12 +1,10 @@
 package mcpserver
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
 	"fmt"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -66,19 +64,5 @@ func changesBeyond(from, to []fix.Change) []fix.Change {
 	for i, change := range from {
 		undo[i] = fix.Change{Path: change.Path, Old: change.New, New: change.Old}
 	}
-	return compose(undo, to)
-}
-
-// compose returns the changes that do what first and then second do, by path.
-func compose(first, second []fix.Change) []fix.Change {
-	composed := slices.Clone(first)
-	for _, change := range second {
-		if i := slices.IndexFunc(composed, func(c fix.Change) bool { return c.Path == change.Path }); i >= 0 {
-			composed[i].New = change.New
-		} else {
-			composed = append(composed, change)
-		}
-	}
-	slices.SortFunc(composed, func(a, b fix.Change) int { return strings.Compare(a.Path, b.Path) })
-	return slices.DeleteFunc(composed, func(c fix.Change) bool { return bytes.Equal(c.Old, c.New) })
+	return fix.Compose(undo, to)
 }
