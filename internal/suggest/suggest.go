@@ -17,10 +17,6 @@ type Suggestion struct {
 	Text string
 	// Base is the config file that Text builds on, or empty.
 	Base string
-	// Counts holds the findings of each linter that ran everywhere, zeros included.
-	Counts map[string]int
-	// Added lists the linters and formatters that Text turns on and Base does not.
-	Added []string
 	// Skipped is what could not be counted.
 	Skipped []api.Skip
 	Notices []string
@@ -51,13 +47,7 @@ func Config(ctx context.Context, svc api.Service, options api.Options, path stri
 		return nil, err
 	}
 
-	suggestion := &Suggestion{Base: catalog.Config, Counts: map[string]int{}, Skipped: result.Skipped, Notices: result.Notices}
-	for _, e := range s.entries {
-		if e.counted {
-			suggestion.Counts[e.Name] = e.findings
-		}
-	}
-	suggestion.Added = s.names((*entry).added)
+	suggestion := &Suggestion{Base: catalog.Config, Skipped: result.Skipped, Notices: result.Notices}
 	suggestion.Text, err = base.propose(s.entries)
 	return suggestion, err
 }
