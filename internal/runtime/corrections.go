@@ -1,7 +1,6 @@
 package runtime
 
 import (
-	"context"
 	"crypto/rand"
 	"slices"
 	"sync"
@@ -43,34 +42,4 @@ func (c *corrections) since(after api.CorrectionCursor) (*api.Corrections, <-cha
 	}
 	slices.Sort(news.Dirs)
 	return news, c.grown
-}
-
-// AwaitCorrections implements api.Service.
-func (r *Runtime) AwaitCorrections(ctx context.Context, after *api.CorrectionCursor) (*api.Corrections, error) {
-	for {
-		news, grown := r.pool.corrections.since(*after)
-		if len(news.Dirs) > 0 {
-			return news, nil
-		}
-		select {
-		case <-grown:
-		case <-ctx.Done():
-			return nil, ctx.Err()
-		}
-	}
-}
-
-// collectCorrections runs until a worker's process ends. It does not acquire the
-// worker, which therefore ages and retires as if nobody were waiting.
-func (p *pool) collectCorrections(w *member) {
-	for {
-		correction, err := w.NextCorrection(context.Background())
-		if err != nil {
-			return
-		}
-		p.mu.Lock()
-		w.status.Corrections++
-		p.mu.Unlock()
-		p.corrections.add(correction.Dir)
-	}
 }

@@ -310,3 +310,18 @@ func (p *pool) close() {
 	p.mu.Unlock()
 	p.living.Wait()
 }
+
+// collectCorrections runs until a worker's process ends. It does not acquire the
+// worker, which therefore ages and retires as if nobody were waiting.
+func (p *pool) collectCorrections(w *member) {
+	for {
+		correction, err := w.NextCorrection(context.Background())
+		if err != nil {
+			return
+		}
+		p.mu.Lock()
+		w.status.Corrections++
+		p.mu.Unlock()
+		p.corrections.add(correction.Dir)
+	}
+}

@@ -80,3 +80,18 @@ func ask[Request, Result any](ctx context.Context, r *Runtime, options *api.Opti
 	})
 	return result, err
 }
+
+// AwaitCorrections implements api.Service.
+func (r *Runtime) AwaitCorrections(ctx context.Context, after *api.CorrectionCursor) (*api.Corrections, error) {
+	for {
+		news, grown := r.pool.corrections.since(*after)
+		if len(news.Dirs) > 0 {
+			return news, nil
+		}
+		select {
+		case <-grown:
+		case <-ctx.Done():
+			return nil, ctx.Err()
+		}
+	}
+}
