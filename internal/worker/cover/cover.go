@@ -43,9 +43,9 @@ var extents = map[string]extent{
 func (t *Text) Issue(issue *api.Issue) api.Range {
 	at := api.Position{Line: issue.Line, Column: issue.Column}
 	end := api.Position{Line: issue.EndLine, Column: issue.EndColumn}
-	if issue.Column == 0 && issue.LineTo > issue.Line && issue.LineTo <= len(t.starts) {
-		_, last := t.line(issue.LineTo)
-		end = t.position(last)
+	if issue.Column == 0 && issue.LineTo > issue.Line && issue.LineTo <= t.lines.LineCount() {
+		_, last := t.lines.Bounds(issue.LineTo)
+		end = t.lines.Position(last)
 	}
 	return t.cover(at, end, extents[issue.Linter])
 }
@@ -55,18 +55,18 @@ func (t *Text) cover(at, end api.Position, how extent) api.Range {
 		how = wholeLine
 	}
 	at = api.Position{Line: max(at.Line, 1), Column: max(at.Column, 1)}
-	if at.Line > len(t.starts) { // a //line directive can point anywhere
+	if at.Line > t.lines.LineCount() { // a //line directive can point anywhere
 		return api.Range{Start: at, End: at}
 	}
-	point := t.offset(at)
+	point := t.lines.Offset(at)
 	from, to := point, point
 	if end.Line > 0 {
-		to = t.offset(end)
+		to = t.lines.Offset(end)
 	}
 	if to <= point {
 		from, to = t.around(point, at.Line, how)
 	}
-	r := api.Range{Start: t.position(from), End: t.position(to)}
+	r := api.Range{Start: t.lines.Position(from), End: t.lines.Position(to)}
 	r.StartLine, r.StartCut = t.quote(from)
 	r.EndLine, r.EndCut = t.quote(to)
 	if r.End.Line == at.Line && r.End.Column < at.Column { // some linters count past the line's end
@@ -77,7 +77,7 @@ func (t *Text) cover(at, end api.Position, how extent) api.Range {
 
 // around finds the code that a point stands for, within the point's line.
 func (t *Text) around(point, line int, how extent) (from, to int) {
-	start, end := t.line(line)
+	start, end := t.lines.Bounds(line)
 	indent := end - len(strings.TrimLeft(t.text[start:end], " \t"))
 	if how == wholeLine || point == end || point < indent {
 		return min(point, indent), end

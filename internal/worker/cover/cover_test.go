@@ -40,12 +40,12 @@ func TestCover(t *testing.T) {
 		text := head + strings.NewReplacer("«", "", "»", "", "^", "").Replace(test.code)
 		l := newText([]byte(text))
 		point := len(head) + strings.Index(strings.Replace(test.code, "«", "", 1), "^")
-		at := l.position(point)
+		at := l.lines.Position(point)
 		r := l.Issue(&api.Issue{Linter: test.linter, Line: at.Line, Column: at.Column})
 		if test.linter == api.Typecheck {
 			r = l.Operand(at, api.Position{})
 		}
-		from, to := l.offset(r.Start), l.offset(r.End)
+		from, to := l.lines.Offset(r.Start), l.lines.Offset(r.End)
 		testenv.Equal(t, test.linter, text[len(head):from]+"«"+text[from:point]+"^"+text[point:to]+"»"+text[to:], test.code)
 	}
 }

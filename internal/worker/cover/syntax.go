@@ -3,10 +3,11 @@ package cover
 import (
 	"cmp"
 	"go/ast"
-	"go/parser"
 	"go/token"
 	"slices"
 	"sort"
+
+	"github.com/hotlint/hotlint/internal/source/gofile"
 )
 
 // base is the token.Pos of offset 0 in a syntax.
@@ -38,7 +39,7 @@ func (s span) holds(point token.Pos) bool { return s.pos <= point && point < s.e
 
 func parseSyntax(text string) *syntax {
 	// Broken code still gives a partial tree.
-	file, _ := parser.ParseFile(token.NewFileSet(), "", text, parser.ParseComments|parser.SkipObjectResolution)
+	file := gofile.Skim([]byte(text)).Syntax
 	s := &syntax{file: file, root: &syntaxNode{Node: file, span: spanOf(file)}, nodes: map[ast.Decl][]*syntaxNode{}}
 	for _, group := range file.Comments {
 		s.comments = append(s.comments, group.List...)

@@ -1,18 +1,18 @@
 package cover
 
 import (
-	"sort"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/hotlint/hotlint/internal/api"
+	"github.com/hotlint/hotlint/internal/source/gofile"
 )
 
 // Text is a text with the tables that make each range in it cheap to find. It is
 // not safe for concurrent use.
 type Text struct {
-	text   string
-	starts []int // each line's offset
+	text  string
+	lines gofile.Lines
 
 	// These are made once they are needed.
 	syntax     *syntax
@@ -37,42 +37,12 @@ func Texts(textOf func(path string) []byte) func(path string) *Text {
 	}
 }
 
-func newText(text []byte) *Text {
-	t := &Text{text: string(text), starts: []int{0}}
-	for line := range strings.Lines(t.text) {
-		if line[len(line)-1] == '\n' {
-			t.starts = append(t.starts, t.starts[len(t.starts)-1]+len(line))
-		}
-	}
-	return t
-}
-
-// line returns the offsets that bound a line, without its ending.
-func (t *Text) line(number int) (start, end int) {
-	if number < len(t.starts) {
-		return t.starts[number-1], t.starts[number] - 1
-	}
-	return t.starts[len(t.starts)-1], len(t.text)
-}
-
-// offset returns the offset nearest to a position.
-func (t *Text) offset(p api.Position) int {
-	if p.Line > len(t.starts) {
-		return len(t.text)
-	}
-	start, end := t.line(p.Line)
-	return min(start+max(p.Column, 1)-1, end)
-}
-
-func (t *Text) position(offset int) api.Position {
-	number := sort.SearchInts(t.starts, offset+1)
-	return api.Position{Line: number, Column: offset - t.starts[number-1] + 1}
-}
+func newText(text []byte) *Text { return &Text{text: string(text), lines: gofile.LinesOf(text)} }
 
 // quote returns the line at an offset, as an api.Range holds it. It is a copy,
 // since findings are kept for longer than the text.
 func (t *Text) quote(offset int) (line string, cut api.Length) {
-	start, end := t.line(t.position(offset).Line)
+	start, end := t.lines.Bounds(t.lines.Position(offset).Line)
 	if end-start <= api.MaxLine {
 		return strings.Clone(t.text[start:end]), cut
 	}
