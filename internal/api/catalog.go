@@ -19,7 +19,6 @@ type Catalog struct {
 type Linter struct {
 	Name       string
 	Summary    string // one line
-	URL        string
 	Formatter  bool
 	Enabled    bool
 	CanFix     bool

@@ -2,14 +2,14 @@ package api
 
 // Issue is a linter's raw report, before the config's filters make it a Finding.
 type Issue struct {
-	Linter, Analyzer, Category string
-	Text                       string // as golangci-lint has it, the analyzer's prefix included
-	Severity, URL              string
+	Linter, Analyzer string
+	Text             string // as golangci-lint has it, the analyzer's prefix included
+	Severity, URL    string
 
 	Path                 string
 	Line, Column, Offset int // golangci-lint's position; Column may be 0
 	EndLine, EndColumn   int // 0 if unknown
-	LineFrom, LineTo     int // 0 if unknown
+	LineTo               int // the last line of an issue about whole lines; 0 if unknown
 
 	// ExpectNoLint marks nolintlint's claim that a directive is unused, for one
 	// linter or, if ExpectedNoLintLinter is empty, for all.

@@ -54,7 +54,7 @@ func TestCoverLines(t *testing.T) {
 	l := newText([]byte("package p\n\nfunc f() {\n\tg()\n}\n"))
 	testenv.Equal(t, "one line", l.Issue(&api.Issue{Line: 4}),
 		api.Range{Start: api.Position{Line: 4, Column: 1}, End: api.Position{Line: 4, Column: 5}, StartLine: "\tg()", EndLine: "\tg()"})
-	testenv.Equal(t, "several", l.Issue(&api.Issue{Line: 3, LineFrom: 3, LineTo: 5}).End, api.Position{Line: 5, Column: 2})
+	testenv.Equal(t, "several", l.Issue(&api.Issue{Line: 3, LineTo: 5}).End, api.Position{Line: 5, Column: 2})
 	testenv.Equal(t, "a given end", l.Issue(&api.Issue{Line: 3, Column: 6, EndLine: 4, EndColumn: 3}).End, api.Position{Line: 4, Column: 3})
 }
 

@@ -46,7 +46,7 @@ func (a *analysisState) compileError(at token.Position, message string) api.Issu
 func (a *analysisState) issue(analyzer *analysis.Analyzer, d analysis.Diagnostic) api.Issue {
 	at := a.position(d.Pos)
 	issue := api.Issue{
-		Analyzer: analyzer.Name, Category: d.Category, Text: d.Message, URL: d.URL,
+		Analyzer: analyzer.Name, Text: d.Message, URL: d.URL,
 		Path: at.Filename, Line: at.Line, Column: at.Column, Offset: at.Offset,
 	}
 	if issue.URL == "" || strings.HasPrefix(issue.URL, "#") {

@@ -76,6 +76,9 @@ func TestFindings(t *testing.T) {
 		testenv.Contains(t, f.URL, test.url)
 	}
 
+	offered := api.Issue{Linter: "godox", Line: 2, URL: "https://example.com/rule"}
+	testenv.Equal(t, "offered page", findings(t, s, "a.go", text, offered)[0].URL, offered.URL)
+
 	related := api.Related{Path: "other.go", Range: api.Range{Start: api.Position{Line: 1, Column: 9}}}
 	f := findings(t, s, "a.go", text, api.Issue{Linter: "govet", Line: 2, Related: []api.Related{related}})[0]
 	testenv.Equal(t, "related", f.Related[0].Range,

@@ -97,7 +97,7 @@ func plain(reported *goanalysis.Issue) api.Issue {
 		ExpectNoLint: reported.ExpectNoLint, ExpectedNoLintLinter: reported.ExpectedNoLintLinter,
 	}
 	if lines := reported.LineRange; lines != nil {
-		issue.LineFrom, issue.LineTo = lines.From, lines.To
+		issue.LineTo = lines.To
 	}
 	// Only nolintlint's edits hold offsets. Those of revive cannot be trusted.
 	for i := 0; reported.FromLinter == "nolintlint" && i < len(reported.SuggestedFixes); i++ {

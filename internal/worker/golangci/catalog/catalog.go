@@ -2,7 +2,6 @@
 package catalog
 
 import (
-	"cmp"
 	"maps"
 	"regexp"
 	"slices"
@@ -57,7 +56,6 @@ func (c *Catalog) Linters() (*api.Catalog, error) {
 		entry := api.Linter{
 			Name:       lc.Name(),
 			Summary:    summary(lc),
-			URL:        cmp.Or(lc.OriginalURL, c.URL(lc.Name(), "")),
 			Formatter:  goformatters.IsFormatter(lc.Name()),
 			Enabled:    c.config.Enabled[lc.Name()],
 			CanFix:     lc.CanAutoFix,

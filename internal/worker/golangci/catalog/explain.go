@@ -96,7 +96,7 @@ func (c *Catalog) explainLinter(name string) (*api.Explanation, error) {
 	}
 	settings, err := c.config.SettingsYAML()(name)
 	return &api.Explanation{
-		Code: name, Linter: name, Text: text, URL: cmp.Or(lc.OriginalURL, c.URL(name, name)),
+		Code: name, Linter: name, Text: text, URL: cmp.Or(lc.OriginalURL, c.URL(name, name, "")),
 		Enabled: c.config.Enabled[name], Fix: grade.Rule(name, name), Settings: settings, Silence: silence,
 	}, err
 }
@@ -110,7 +110,7 @@ func (c *Catalog) explainRule(linter string, r rule) (*api.Explanation, error) {
 		"      - linters: [%s]\n        text: \"^%s: \"\n```", linter, r.code)
 	settings, err := c.config.SettingsYAML()(linter)
 	return &api.Explanation{
-		Code: r.code, Linter: linter, Text: text, URL: c.URL(linter, r.code),
+		Code: r.code, Linter: linter, Text: text, URL: c.URL(linter, r.code, ""),
 		Enabled: c.config.Enabled[linter] && r.on, Fix: grade.Rule(linter, r.code), Settings: settings, Silence: silence,
 	}, err
 }

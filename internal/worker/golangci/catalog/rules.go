@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"reflect"
@@ -80,14 +81,15 @@ func CodeOf(issue *api.Issue) string {
 	return issue.Linter
 }
 
-// URL returns the page of a rule, or else of its linter.
-func (c *Catalog) URL(name, code string) string {
+// URL returns the page of a rule, or else the one that its analyzer offered, if any,
+// or else that of its linter.
+func (c *Catalog) URL(name, code, offered string) string {
 	for _, r := range c.rulesOf(name) {
 		if r.code == code && r.url != "" {
 			return r.url
 		}
 	}
-	return "https://golangci-lint.run/docs/" + golangci.SectionOf(name) + "/configuration/#" + name
+	return cmp.Or(offered, "https://golangci-lint.run/docs/"+golangci.SectionOf(name)+"/configuration/#"+name)
 }
 
 func (c *Catalog) analyzers(name string) []*analysis.Analyzer {

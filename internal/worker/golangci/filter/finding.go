@@ -34,7 +34,7 @@ func (f *Filter) findings(ctx context.Context, file File, issues []api.Issue) ([
 			Related:  coverRelated(textOf, issue.Related),
 			Fixes:    slices.Clone(issue.Fixes),
 		}
-		finding.URL = f.catalog.URL(finding.Linter, finding.Code)
+		finding.URL = f.catalog.URL(finding.Linter, finding.Code, issue.URL)
 		finding.Tag = tagOf(&finding)
 		if finding.Tag == api.TagFormatting {
 			if first, ok := formatted[issue.Linter]; ok {
