@@ -1,5 +1,5 @@
-// Package git keeps git from writing to a repository, fetching, or starting
-// a program that the repository's config names.
+// Package git asks git about commits, files and changes. It keeps git from writing
+// to a repository, fetching, or starting a program that the repository's config names.
 package git
 
 import (
@@ -57,7 +57,7 @@ func listConfig(ctx context.Context, dir string, environ []string) ([]string, er
 	const probe, usageStatus = "hotlint.probe", 129
 	// GIT_CONFIG would hide the repository's config from this one command.
 	environ = slices.DeleteFunc(slices.Clone(environ), func(entry string) bool { return strings.HasPrefix(entry, "GIT_CONFIG=") })
-	probing := &Git{dir, append(environ, "GIT_CONFIG_COUNT=1", "GIT_CONFIG_KEY_0="+probe, "GIT_CONFIG_VALUE_0=", "LC_ALL=C")}
+	probing := &Git{dir: dir, environ: append(environ, "GIT_CONFIG_COUNT=1", "GIT_CONFIG_KEY_0="+probe, "GIT_CONFIG_VALUE_0=", "LC_ALL=C")}
 	listing, err := probing.Run(ctx, nil, "config", "--list", "--show-scope", "--name-only", "-z")
 	if exitedWith(err, usageStatus) || err == nil && !bytes.Contains(listing, []byte("command\x00"+probe+"\x00")) {
 		return nil, errTooOld
@@ -69,24 +69,26 @@ func listConfig(ctx context.Context, dir string, environ []string) ([]string, er
 type Git struct {
 	dir     string
 	environ []string
+	unsafe  error // why no command may run, or nil
 }
 
-// Open prepares to run git at dir.
+// Open prepares to run git at dir. If it cannot disarm git, it returns the error
+// with a Git that runs nothing, and gives that error for every command.
 func Open(ctx context.Context, dir string, environ []string) (*Git, error) {
 	overrides, err := Overrides(ctx, dir, environ)
 	if err != nil {
-		return nil, err
+		return &Git{unsafe: err}, err
 	}
 	disarmed := append(slices.Clip(environ), "GIT_ALLOW_PROTOCOL=", "GIT_DIFF_OPTS=", "LC_ALL=C",
 		"GIT_LITERAL_PATHSPECS=0", "GIT_GLOB_PATHSPECS=0", "GIT_NOGLOB_PATHSPECS=0")
 	for name, value := range overrides {
 		disarmed = append(disarmed, name+"="+value)
 	}
-	return &Git{dir, disarmed}, nil
+	return &Git{dir: dir, environ: disarmed}, nil
 }
 
 // In returns the same git in another directory of the repository, or in a scratch one.
-func (g *Git) In(dir string) *Git { return &Git{dir, g.environ} }
+func (g *Git) In(dir string) *Git { return &Git{dir, g.environ, g.unsafe} }
 
 // complaint matches the line in which git says why it failed. Warnings may come
 // before it, and also when all is well.
@@ -103,6 +105,9 @@ func (f *failure) Unwrap() error { return f.exit }
 
 // Run returns a command's output. Its error quotes git's complaint, if there was one.
 func (g *Git) Run(ctx context.Context, stdin io.Reader, args ...string) ([]byte, error) {
+	if g.unsafe != nil {
+		return nil, g.unsafe
+	}
 	cmd := exec.CommandContext(ctx, "git", args...)
 	cmd.Dir, cmd.Env, cmd.Stdin = g.dir, g.environ, stdin
 	out, err := cmd.Output()

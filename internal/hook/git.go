@@ -1,13 +1,12 @@
 package hook
 
 import (
-	"bytes"
 	"context"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 
+	"github.com/hotlint/hotlint/internal/env"
 	"github.com/hotlint/hotlint/internal/git"
 	"github.com/hotlint/hotlint/internal/source"
 )
@@ -16,48 +15,44 @@ import (
 // a failure as an empty answer. Every commit given is a hash that git printed.
 type repository struct {
 	root string
-	// disarmed is nil if git cannot be run safely there.
-	disarmed *git.Git
+	git  *git.Git
 }
 
 func (h *handling) repository(ctx context.Context, root string) *repository {
 	if h.repo == nil || h.repo.root != root {
-		disarmed, _ := git.Open(ctx, root, h.Options.Env)
+		disarmed, _ := git.Open(ctx, root, h.Options.Env) // if that fails, so does each command
 		h.repo = &repository{root, disarmed}
 	}
 	return h.repo
 }
 
 // checkedFiles are the pathspecs of what isChecked accepts.
-var checkedFiles = []string{"--", "*.go", "*go.mod"}
+var checkedFiles = []string{"*.go", "*go.mod"}
 
-func (r *repository) git(ctx context.Context, stdin string, args ...string) (string, bool) {
-	if r.disarmed == nil {
-		return "", false
-	}
-	out, err := r.disarmed.Run(ctx, strings.NewReader(stdin), args...)
-	return string(out), err == nil
+func (r *repository) output(ctx context.Context, stdin string, args ...string) string {
+	out, _ := r.git.Run(ctx, strings.NewReader(stdin), args...)
+	return string(out)
 }
 
 func (r *repository) paths(ctx context.Context, args ...string) ([]string, bool) {
-	out, ok := r.git(ctx, "", append(args, checkedFiles...)...)
-	var paths []string
-	for name := range strings.SplitSeq(out, "\x00") {
-		if name != "" {
-			paths = append(paths, filepath.Join(r.root, name))
-		}
+	return r.absolute(r.git.Paths(ctx, slices.Concat(args, []string{"--"}, checkedFiles)...))
+}
+
+func (r *repository) absolute(names []string, err error) (paths []string, ok bool) {
+	for _, name := range names {
+		paths = append(paths, filepath.Join(r.root, name))
 	}
-	return paths, ok
+	return paths, err == nil
 }
 
 func (r *repository) head(ctx context.Context) string {
-	out, _ := r.git(ctx, "", "rev-parse", "--quiet", "--verify", "HEAD")
-	return strings.TrimSpace(out)
+	head, _ := r.git.Hash(ctx, "HEAD")
+	return head
 }
 
 // tips returns the commits of the most recent branches and of the stash.
 func (r *repository) tips(ctx context.Context) []string {
-	out, _ := r.git(ctx, "", "for-each-ref", "--sort=-committerdate", "--count=20", "--format=%(objectname)", "refs/heads", "refs/remotes", "refs/stash")
+	out := r.output(ctx, "", "for-each-ref", "--sort=-committerdate", "--count=20", "--format=%(objectname)", "refs/heads", "refs/remotes", "refs/stash")
 	return strings.Fields(out)
 }
 
@@ -69,7 +64,7 @@ func (r *repository) differing(ctx context.Context, commit string) ([]string, bo
 	}
 	// Unlike git diff, this never refreshes the index.
 	changed, ok := r.paths(ctx, "diff-index", "-z", "--name-only", "--ignore-submodules", commit)
-	untracked, _ := r.paths(ctx, "ls-files", "-z", "--others", "--exclude-standard")
+	untracked, _ := r.absolute(r.git.Untracked(ctx, checkedFiles...))
 	return append(changed, untracked...), ok
 }
 
@@ -81,7 +76,7 @@ func (r *repository) between(ctx context.Context, from, to string) []string {
 
 // reflog returns HEAD's moves, newest first, each as a commit, a space and a reason.
 func (r *repository) reflog(ctx context.Context) []string {
-	out, _ := r.git(ctx, "", "log", "--walk-reflogs", "--format=%H %gs", "HEAD", "--")
+	out := r.output(ctx, "", "log", "--walk-reflogs", "--format=%H %gs", "HEAD", "--")
 	return slices.Collect(strings.Lines(out))
 }
 
@@ -105,41 +100,31 @@ func (r *repository) lastArrival(ctx context.Context, start string, length int) 
 
 // merging reports whether the work tree holds somebody's changes that git has yet to commit.
 func (r *repository) merging(ctx context.Context) bool {
-	out, _ := r.git(ctx, "MERGE_HEAD\nCHERRY_PICK_HEAD\nREVERT_HEAD\n", "cat-file", "--batch-check=%(objecttype)")
+	out := r.output(ctx, "MERGE_HEAD\nCHERRY_PICK_HEAD\nREVERT_HEAD\n", "cat-file", "--batch-check=%(objecttype)")
 	conflicts, _ := r.paths(ctx, "ls-files", "-z", "--unmerged")
 	return strings.Contains(out, "commit") || len(conflicts) > 0
 }
 
 func (r *repository) ignores(ctx context.Context, path string) bool {
-	_, ignored := r.git(ctx, "", "check-ignore", "--quiet", "--", path)
+	ignored, _ := r.git.Ignores(ctx, path)
 	return ignored
 }
 
 // texts returns each file's normalised text at each commit, in the commits' order.
 func (r *repository) texts(ctx context.Context, commits, paths []string) map[string][][]byte {
-	texts := map[string][][]byte{}
-	var query strings.Builder
-	var answers []*[]byte
+	nameOf := func(commit, path string) string { return commit + ":" + filepath.ToSlash(env.Relative(r.root, path)) }
+	var names []string
 	for _, path := range paths {
-		texts[path] = make([][]byte, len(commits))
-		name, err := filepath.Rel(r.root, path)
-		for i, commit := range commits {
-			if commit != "" && err == nil && !strings.Contains(name, "\n") {
-				query.WriteString(commit + ":" + filepath.ToSlash(name) + "\n")
-				answers = append(answers, &texts[path][i])
+		for _, commit := range commits {
+			if commit != "" && env.Within(r.root, path) {
+				names = append(names, nameOf(commit, path))
 			}
 		}
 	}
-	if len(answers) == 0 {
-		return texts
-	}
-	out, _ := r.git(ctx, query.String(), "cat-file", "--batch=%(objectsize)")
-	rest := []byte(out)
-	for _, answer := range answers {
-		var header []byte
-		header, rest, _ = bytes.Cut(rest, []byte("\n"))
-		if size, err := strconv.Atoi(string(header)); err == nil && size < len(rest) {
-			*answer, rest = source.Normalize(rest[:size]), rest[size+1:]
+	blobs, texts := r.git.Blobs(ctx, names...), map[string][][]byte{}
+	for _, path := range paths {
+		for _, commit := range commits {
+			texts[path] = append(texts[path], source.Normalize(blobs[nameOf(commit, path)]))
 		}
 	}
 	return texts

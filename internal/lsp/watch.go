@@ -12,6 +12,7 @@ import (
 
 	"github.com/hotlint/hotlint/internal/api"
 	"github.com/hotlint/hotlint/internal/env"
+	"github.com/hotlint/hotlint/internal/git"
 	"github.com/hotlint/hotlint/internal/source/stamp"
 )
 
@@ -54,10 +55,10 @@ func (s *server) diskState(dir string) string {
 		// A file that appears nearer, or goes, changes which one is the nearest.
 		paths = append(paths, filepath.Join(cmp.Or(env.Nearest(dir, name), env.Home(options.Env)), name))
 	}
-	if tree := env.Nearest(dir, ".git"); tree != "" {
+	if tree := git.WorkTree(dir); tree != "" {
 		// HEAD moves with the branch, and its log grows with each commit, pull or reset.
-		git := gitDir(tree)
-		paths = append(paths, filepath.Join(git, "HEAD"), filepath.Join(git, "logs", "HEAD"))
+		own := gitDir(tree)
+		paths = append(paths, filepath.Join(own, "HEAD"), filepath.Join(own, "logs", "HEAD"))
 	}
 	var state strings.Builder
 	fmt.Fprintln(&state, dir)

@@ -13,6 +13,7 @@ import (
 
 	"github.com/hotlint/hotlint/internal/api"
 	"github.com/hotlint/hotlint/internal/env"
+	"github.com/hotlint/hotlint/internal/git"
 	"github.com/hotlint/hotlint/internal/worker/golangci/config"
 )
 
@@ -23,7 +24,7 @@ type LineFilter struct {
 	Skipped []api.Skip
 
 	off, wholeFiles bool
-	changed         map[string]*change // by absolute path
+	changed         map[string]*git.Change // by absolute path
 	// unanswered holds the directories for which git could not answer the config's
 	// issues.new* keys. As in golangci-lint, all their findings are reported.
 	unanswered map[string]bool
@@ -37,7 +38,7 @@ func Lines(ctx context.Context, loaded *config.Loaded, job *api.Job) (*LineFilte
 		issues.Diff, issues.WholeFiles = false, false
 		issues.DiffFromRevision, issues.DiffFromMergeBase, issues.DiffPatchFilePath = "", "", ""
 	}
-	filter := &LineFilter{wholeFiles: issues.WholeFiles, changed: map[string]*change{}, unanswered: map[string]bool{}}
+	filter := &LineFilter{wholeFiles: issues.WholeFiles, changed: map[string]*git.Change{}, unanswered: map[string]bool{}}
 	var err error
 	switch {
 	case q.CompileOnly:
@@ -69,18 +70,18 @@ func (l *LineFilter) Keep(f *api.Finding) bool {
 		f.Fixes, f.MaybeOld = nil, true
 		return true
 	}
-	return l.changed[f.Path].keeps(f, l.wholeFiles)
+	return keeps(l.changed[f.Path], f, l.wholeFiles)
 }
 
-func (c *change) keeps(f *api.Finding, wholeFiles bool) bool {
+func keeps(c *git.Change, f *api.Finding, wholeFiles bool) bool {
 	if c == nil {
 		return false
 	}
-	if c.whole || c.added[f.At.Line] || wholeFiles && c.edited {
+	if c.Whole || c.Added[f.At.Line] || wholeFiles && c.Edited {
 		return true
 	}
 	for i, place := range f.Also {
-		if c.added[place.Start.Line] {
+		if c.Added[place.Start.Line] {
 			f.At, f.Range, f.Also = place.Start, place, f.Also[i+1:]
 			return true
 		}
@@ -89,7 +90,7 @@ func (c *change) keeps(f *api.Finding, wholeFiles bool) bool {
 }
 
 // add takes in the changes to the files below a directory.
-func (l *LineFilter) add(dir string, changed changes) {
+func (l *LineFilter) add(dir string, changed git.Changes) {
 	for name, c := range changed {
 		l.changed[filepath.Join(dir, name)] = c
 	}
@@ -100,7 +101,7 @@ func addPatch(loaded *config.Loaded, filter *LineFilter, path string) error {
 	if err != nil {
 		return err
 	}
-	changed, err := parsePatch(patch)
+	changed, err := git.ParsePatch(patch)
 	filter.add(loaded.Spec.Dir, changed)
 	return err
 }
@@ -115,7 +116,7 @@ func addGitChanges(ctx context.Context, loaded *config.Loaded, filter *LineFilte
 	slices.Sort(dirs)
 	dirsIn := map[string][]string{}
 	for _, dir := range slices.Compact(dirs) {
-		root := workTreeOf(dir)
+		root := git.WorkTree(dir)
 		dirsIn[root] = append(dirsIn[root], dir)
 	}
 	trees := newWorkTrees(job.Query.Named)

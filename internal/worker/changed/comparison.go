@@ -21,12 +21,12 @@ type comparison struct {
 	dir        string // the top of that part, where the changes' names start
 	overlay    api.Overlay
 	scratchDir string
-	git        *checkout // runs in dir
+	git        *git.Git // runs in dir
 }
 
 // changes compares the files, as the overlay shows them, with the past.
-func (c *comparison) changes(ctx context.Context, past since) (_ changes, err error) {
-	if c.git, err = newGit(ctx, c.dir); err != nil {
+func (c *comparison) changes(ctx context.Context, past since) (_ git.Changes, err error) {
+	if c.git, err = git.Open(ctx, c.dir, os.Environ()); err != nil {
 		return nil, err
 	}
 	changed, err := c.changesSince(ctx, past)
@@ -37,12 +37,12 @@ func (c *comparison) changes(ctx context.Context, past since) (_ changes, err er
 	return c.changesSince(ctx, since{revision: "HEAD~"})
 }
 
-func (c *comparison) changesSince(ctx context.Context, past since) (changes, error) {
+func (c *comparison) changesSince(ctx context.Context, past since) (git.Changes, error) {
 	commits, err := c.trees.commits(ctx, c.git, c.root, past)
 	if err != nil {
 		return nil, err
 	}
-	untracked, err := c.git.untracked(ctx)
+	untracked, err := c.git.Untracked(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -51,10 +51,10 @@ func (c *comparison) changesSince(ctx context.Context, past since) (changes, err
 		return nil, err
 	}
 	for _, name := range untracked {
-		changed[name] = &change{whole: true}
+		changed[name] = &git.Change{Whole: true}
 	}
 	for path, text := range c.overlay.Files {
-		if env.Within(c.dir, path) && workTreeOf(path) == c.root {
+		if env.Within(c.dir, path) && git.WorkTree(path) == c.root {
 			if err := c.applyUnsaved(ctx, commits, changed, filepath.ToSlash(env.Relative(c.dir, path)), text); err != nil {
 				return nil, err
 			}
@@ -64,32 +64,32 @@ func (c *comparison) changesSince(ctx context.Context, past since) (changes, err
 }
 
 // savedChanges returns those of the tracked files.
-func (c *comparison) savedChanges(ctx context.Context, commits []string) (changes, error) {
-	patch, err := c.git.diff(ctx, slices.Concat([]string{"--relative"}, commits, []string{"--"})...)
+func (c *comparison) savedChanges(ctx context.Context, commits []string) (git.Changes, error) {
+	patch, err := c.git.Diff(ctx, slices.Concat([]string{"--relative"}, commits, []string{"--"})...)
 	if err != nil {
 		return nil, err
 	}
-	changed, err := parsePatch(patch)
+	changed, err := git.ParsePatch(patch)
 	if err != nil || !bytes.Contains(patch, []byte("\nBinary files ")) {
 		return changed, err
 	}
 	// An attribute can make git call source binary. Asking for all files as text
 	// would print the true binaries too.
-	patch, err = c.git.diff(ctx, slices.Concat([]string{"--relative", "--text"}, commits, []string{"--", "*.go", "go.mod"})...)
+	patch, err = c.git.Diff(ctx, slices.Concat([]string{"--relative", "--text"}, commits, []string{"--", "*.go", "go.mod"})...)
 	if err != nil {
 		return nil, err
 	}
-	asText, err := parsePatch(patch)
+	asText, err := git.ParsePatch(patch)
 	maps.Copy(changed, asText)
 	return changed, err
 }
 
 // applyUnsaved gives a file the change that git would see once it was saved.
-func (c *comparison) applyUnsaved(ctx context.Context, commits []string, changed changes, name string, text []byte) error {
+func (c *comparison) applyUnsaved(ctx context.Context, commits []string, changed git.Changes, name string, text []byte) error {
 	oldName := name
 	if saved := changed[name]; saved != nil {
-		if oldName = saved.oldName; oldName == "" {
-			saved.whole = true
+		if oldName = saved.OldName; oldName == "" {
+			saved.Whole = true
 			return nil
 		}
 	}
@@ -97,12 +97,13 @@ func (c *comparison) applyUnsaved(ctx context.Context, commits []string, changed
 	if len(commits) > 0 {
 		stage = commits[0]
 	}
-	old, err := c.git.Run(ctx, nil, "cat-file", "blob", stage+":./"+oldName)
-	if err != nil { // it is not in the past, so it is new unless git ignores it
-		if _, err := c.git.Run(ctx, nil, "check-ignore", "--quiet", "--", "./"+name); !git.AnsweredNo(err) {
+	blob := stage + ":./" + oldName
+	old, ok := c.git.Blobs(ctx, blob)[blob]
+	if !ok { // it is not in the past, so it is new unless git ignores it
+		if ignored, err := c.git.Ignores(ctx, "./"+name); ignored || err != nil {
 			return err
 		}
-		changed[name] = &change{whole: true}
+		changed[name] = &git.Change{Whole: true}
 		return nil
 	}
 	if len(commits) == 2 { // a range does not look at the work tree
@@ -117,7 +118,7 @@ func (c *comparison) applyUnsaved(ctx context.Context, commits []string, changed
 
 // diffTexts compares two texts with git, whose choice among equally short
 // patches decides which lines are new. It returns nil if they are the same.
-func (c *comparison) diffTexts(ctx context.Context, before, after []byte) (*change, error) {
+func (c *comparison) diffTexts(ctx context.Context, before, after []byte) (*git.Change, error) {
 	dir, err := os.MkdirTemp(c.scratchDir, "diff")
 	if err != nil {
 		return nil, err
@@ -128,11 +129,10 @@ func (c *comparison) diffTexts(ctx context.Context, before, after []byte) (*chan
 			return nil, err
 		}
 	}
-	scratch := checkout{c.git.In(dir)}
-	patch, err := scratch.diff(ctx, "--no-index", "--text", "--", "old", "new")
+	patch, err := c.git.In(dir).Diff(ctx, "--no-index", "--text", "--", "old", "new")
 	if !git.AnsweredNo(err) {
 		return nil, err
 	}
-	changed, err := parsePatch(patch)
+	changed, err := git.ParsePatch(patch)
 	return changed["new"], err
 }

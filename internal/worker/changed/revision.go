@@ -7,11 +7,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 	"regexp"
 	"strings"
 
 	"github.com/hotlint/hotlint/internal/env"
+	"github.com/hotlint/hotlint/internal/git"
 )
 
 // since is the past that changes are counted from. A merge base wins over a revision.
@@ -19,9 +21,6 @@ type since struct{ revision, mergeBase string }
 
 // unstaged counts changes from the index.
 var unstaged since
-
-// workTreeOf returns the root that git finds from a path, or "".
-func workTreeOf(path string) string { return env.Nearest(path, ".git") }
 
 // workTrees knows whose revision a call means: that of a named path's repository.
 type workTrees struct {
@@ -31,7 +30,7 @@ type workTrees struct {
 func newWorkTrees(namedPaths []string) *workTrees {
 	trees := &workTrees{named: map[string]bool{}}
 	for _, path := range namedPaths {
-		trees.named[workTreeOf(path)] = true
+		trees.named[git.WorkTree(path)] = true
 	}
 	return trees
 }
@@ -39,18 +38,18 @@ func newWorkTrees(namedPaths []string) *workTrees {
 // commits returns git diff's arguments for the work tree at root, where g runs:
 // none for the index, one commit, or the two of a range. A submodule follows its
 // superproject, unless it holds a named path and knows the revision itself.
-func (w *workTrees) commits(ctx context.Context, g *checkout, root string, past since) ([]string, error) {
+func (w *workTrees) commits(ctx context.Context, g *git.Git, root string, past since) ([]string, error) {
 	if past == unstaged {
 		return nil, nil
 	}
-	commits, err := g.commits(ctx, past)
-	outerRoot := workTreeOf(filepath.Dir(root))
-	if w.named[root] && !errors.Is(err, errNoCommit) || root == "" || outerRoot == "" || outerRoot == root {
+	commits, err := ownCommits(ctx, g, past)
+	outerRoot := git.WorkTree(filepath.Dir(root))
+	if w.named[root] && !errors.Is(err, git.ErrNoCommit) || root == "" || outerRoot == "" || outerRoot == root {
 		return commits, err
 	}
 	path := filepath.ToSlash(env.Relative(outerRoot, root))
-	outer, outerErr := newGit(ctx, outerRoot)
-	if outerErr != nil || !outer.hasSubmodule(ctx, path) {
+	outer, outerErr := git.Open(ctx, outerRoot, os.Environ())
+	if outerErr != nil || !outer.HasSubmodule(ctx, path) {
 		return commits, err
 	}
 	if commits, err = w.commits(ctx, outer, outerRoot, past); err != nil {
@@ -65,22 +64,22 @@ func (w *workTrees) commits(ctx context.Context, g *checkout, root string, past 
 }
 
 // recordedIn returns what a superproject's commit has for the submodule at a path.
-func recordedIn(ctx context.Context, outer *checkout, commit string, submodule *checkout, path string) (string, error) {
-	switch recorded, err := outer.recorded(ctx, commit, path); {
+func recordedIn(ctx context.Context, outer *git.Git, commit string, submodule *git.Git, path string) (string, error) {
+	switch recorded, err := outer.Recorded(ctx, commit, path); {
 	case err != nil:
 		return "", err
 	case recorded == "":
-		return submodule.emptyTree(ctx)
+		return submodule.EmptyTree(ctx)
 	default:
-		return submodule.commit(ctx, recorded)
+		return submodule.Commit(ctx, recorded)
 	}
 }
 
-// commits resolves the past in g's own repository.
-func (g *checkout) commits(ctx context.Context, past since) ([]string, error) {
-	commits, err := g.resolve(ctx, past)
-	if errors.Is(err, errNoCommit) && g.precedesHistory(ctx, past) {
-		empty, err := g.emptyTree(ctx)
+// ownCommits resolves the past in g's own repository.
+func ownCommits(ctx context.Context, g *git.Git, past since) ([]string, error) {
+	commits, err := resolve(ctx, g, past)
+	if errors.Is(err, git.ErrNoCommit) && precedesHistory(ctx, g, past) {
+		empty, err := g.EmptyTree(ctx)
 		return []string{empty}, err
 	}
 	return commits, err
@@ -91,30 +90,30 @@ var ancestorOfHead = regexp.MustCompile(`^(HEAD|@)(~\d*|\^1?)+$`)
 
 // precedesHistory reports whether a past that git does not know lies before the
 // first commit, as against in history that a shallow clone lacks.
-func (g *checkout) precedesHistory(ctx context.Context, past since) bool {
-	if _, err := g.commit(ctx, "HEAD"); err != nil {
-		return errors.Is(err, errNoCommit)
+func precedesHistory(ctx context.Context, g *git.Git, past since) bool {
+	if _, err := g.Commit(ctx, "HEAD"); err != nil {
+		return errors.Is(err, git.ErrNoCommit)
 	}
 	if !ancestorOfHead.MatchString(cmp.Or(past.mergeBase, past.revision)) {
 		return false
 	}
-	shallow, _ := g.line(ctx, "rev-parse", "--is-shallow-repository")
+	shallow, _ := g.Line(ctx, "rev-parse", "--is-shallow-repository")
 	return shallow == "false"
 }
 
-func (g *checkout) resolve(ctx context.Context, past since) ([]string, error) {
+func resolve(ctx context.Context, g *git.Git, past since) ([]string, error) {
 	from, to, isRange := strings.Cut(past.revision, "..")
 	to, symmetric := strings.CutPrefix(to, ".")
 	if past.mergeBase != "" {
 		from, to, isRange, symmetric = past.mergeBase, "", false, true
 	}
-	first, err := g.commit(ctx, cmp.Or(from, "HEAD"))
+	first, err := g.Commit(ctx, cmp.Or(from, "HEAD"))
 	if err != nil || !isRange && !symmetric {
 		return []string{first}, err
 	}
-	last, err := g.commit(ctx, cmp.Or(to, "HEAD"))
+	last, err := g.Commit(ctx, cmp.Or(to, "HEAD"))
 	if err == nil && symmetric {
-		first, err = g.mergeBase(ctx, first, last)
+		first, err = g.MergeBase(ctx, first, last)
 	}
 	if isRange {
 		return []string{first, last}, err

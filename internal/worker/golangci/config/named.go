@@ -65,7 +65,7 @@ func (l *Loaded) prepareHeader(ctx context.Context, settings *config.GoHeaderSet
 		}
 	}
 	settings.TemplatePath = ""
-	root := env.Nearest(l.Spec.Dir, ".git") // the one that git finds, even a home directory
+	root := git.WorkTree(l.Spec.Dir)
 	if settings.Template == "" || root == "" {
 		return nil
 	}
