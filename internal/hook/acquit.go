@@ -39,15 +39,7 @@ func revert(from, to, later []byte) []byte {
 	before, after, lines := source.Lines(from), source.Lines(to), source.Lines(later)
 	since := source.DiffLines(after, lines)
 	for _, h := range slices.Backward(source.DiffLines(after, before)) {
-		shift, intact := 0, true
-		for _, other := range since {
-			if other.End <= h.Start {
-				shift = other.ReplEnd - other.End
-			} else if other.Start < h.End {
-				intact = false
-			}
-		}
-		if intact {
+		if shift, intact := source.Shift(since, h.Start, h.End); intact {
 			lines = slices.Replace(lines, h.Start+shift, h.End+shift, before[h.ReplStart:h.ReplEnd]...)
 		}
 	}

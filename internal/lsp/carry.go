@@ -19,10 +19,10 @@ func (c checkedText) shiftTo(raw []byte) []api.Finding {
 	if len(c.findings) == 0 {
 		return nil
 	}
-	changes := lineChanges(source.DiffLines(lines(c.text), lines(raw)))
+	changes := source.DiffLines(lines(c.text), lines(raw))
 	var shifted []api.Finding
 	for _, f := range c.findings {
-		delta, untouched := changes.shift(&f.Range)
+		delta, untouched := shift(changes, &f.Range)
 		if !untouched {
 			continue
 		}
@@ -33,7 +33,7 @@ func (c checkedText) shiftTo(raw []byte) []api.Finding {
 		for _, r := range related {
 			if r.Path != f.Path {
 				f.Related = append(f.Related, r)
-			} else if _, untouched := changes.shift(&r.Range); untouched {
+			} else if _, untouched := shift(changes, &r.Range); untouched {
 				f.Related = append(f.Related, r)
 			}
 		}
@@ -44,23 +44,13 @@ func (c checkedText) shiftTo(raw []byte) []api.Finding {
 
 func lines(raw []byte) []string { return source.Lines(source.Normalize(raw)) }
 
-type lineChanges []source.Hunk
-
-// shift moves a range by the lines that came and went above it, unless one of its
-// own lines changed.
-func (changes lineChanges) shift(r *api.Range) (delta int, untouched bool) {
-	for _, change := range changes { // these count from 0, and ranges from 1
-		if change.Start >= r.End.Line {
-			break
-		}
-		if change.End >= r.Start.Line {
-			return 0, false
-		}
-		delta = change.ReplEnd - change.End
-	}
+// shift moves a range by the lines that came and went above it, and reports
+// whether its own lines stayed the same.
+func shift(changes []source.Hunk, r *api.Range) (delta int, untouched bool) {
+	delta, untouched = source.Shift(changes, r.Start.Line-1, r.End.Line)
 	r.Start.Line += delta
 	r.End.Line += delta
-	return delta, true
+	return delta, untouched
 }
 
 // blockedLinters returns a test for the linters that a compile error kept from a

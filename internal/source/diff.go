@@ -37,6 +37,18 @@ func DiffLines(a, b []string) []Hunk {
 	return hunks
 }
 
+// Shift returns how far some hunks move the old lines from start up to end, counting
+// from 0, and whether they leave those lines as they were.
+func Shift(hunks []Hunk, start, end int) (by int, intact bool) {
+	for _, h := range hunks {
+		if h.End > start {
+			return by, h.Start >= end
+		}
+		by = h.ReplEnd - h.End
+	}
+	return by, true
+}
+
 // match pairs a line of a with an equal line of b.
 type match struct{ a, b int }
 
