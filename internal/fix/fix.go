@@ -10,6 +10,10 @@
 package fix
 
 import (
+	"bytes"
+	"slices"
+	"strings"
+
 	"github.com/hotlint/hotlint/internal/api"
 	"github.com/hotlint/hotlint/internal/source"
 )
@@ -65,6 +69,20 @@ type Change struct {
 
 // Diff returns the change as [source.Patch] writes it.
 func (c *Change) Diff(name string) string { return source.Patch(name, c.Old, c.New) }
+
+// Compose returns the changes that do what first and then second do, by path.
+func Compose(first, second []Change) []Change {
+	composed := slices.Clone(first)
+	for _, change := range second {
+		if i := slices.IndexFunc(composed, func(c Change) bool { return c.Path == change.Path }); i >= 0 {
+			composed[i].New = change.New
+		} else {
+			composed = append(composed, change)
+		}
+	}
+	slices.SortFunc(composed, func(a, b Change) int { return strings.Compare(a.Path, b.Path) })
+	return slices.DeleteFunc(composed, func(c Change) bool { return bytes.Equal(c.Old, c.New) })
+}
 
 // Applied is a fix that was made.
 type Applied struct {

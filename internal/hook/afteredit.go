@@ -71,11 +71,7 @@ func (h *handling) noteEdit(ctx context.Context, e *edit) textID {
 	before := h.textBefore(ctx, e, now)
 	was, is := &version{Text: h.keep(before.text), Guess: before.guess}, h.keep(now)
 
-	file := h.Files[e.path]
-	if file == nil {
-		file = &editedFile{}
-		h.Files[e.path] = file
-	}
+	file := h.edited(e.path)
 	// A repeated or overtaken event finds the file as it was last seen.
 	interrupted := file.Latest != was.Text && file.Latest != is
 	if file.Unsettled == nil || interrupted {

@@ -52,8 +52,7 @@ func (r *repository) head(ctx context.Context) string {
 
 // tips returns the commits of the most recent branches and of the stash.
 func (r *repository) tips(ctx context.Context) []string {
-	out := r.output(ctx, "", "for-each-ref", "--sort=-committerdate", "--count=20", "--format=%(objectname)", "refs/heads", "refs/remotes", "refs/stash")
-	return strings.Fields(out)
+	return strings.Fields(r.output(ctx, "", "for-each-ref", "--sort=-committerdate", "--count=20", "--format=%(objectname)", "refs/heads", "refs/remotes", "refs/stash"))
 }
 
 // differing lists the untracked files and those that may differ from a commit,
@@ -76,8 +75,7 @@ func (r *repository) between(ctx context.Context, from, to string) []string {
 
 // reflog returns HEAD's moves, newest first, each as a commit, a space and a reason.
 func (r *repository) reflog(ctx context.Context) []string {
-	out := r.output(ctx, "", "log", "--walk-reflogs", "--format=%H %gs", "HEAD", "--")
-	return slices.Collect(strings.Lines(out))
+	return slices.Collect(strings.Lines(r.output(ctx, "", "log", "--walk-reflogs", "--format=%H %gs", "HEAD", "--")))
 }
 
 // lastArrival returns the commit at which HEAD last arrived other than by a
@@ -103,11 +101,6 @@ func (r *repository) merging(ctx context.Context) bool {
 	out := r.output(ctx, "MERGE_HEAD\nCHERRY_PICK_HEAD\nREVERT_HEAD\n", "cat-file", "--batch-check=%(objecttype)")
 	conflicts, _ := r.paths(ctx, "ls-files", "-z", "--unmerged")
 	return strings.Contains(out, "commit") || len(conflicts) > 0
-}
-
-func (r *repository) ignores(ctx context.Context, path string) bool {
-	ignored, _ := r.git.Ignores(ctx, path)
-	return ignored
 }
 
 // texts returns each file's normalised text at each commit, in the commits' order.

@@ -1,5 +1,7 @@
 package hook
 
+import "cmp"
+
 // textID names a stored text. The empty one stands for a file that does not exist.
 type textID string
 
@@ -83,6 +85,12 @@ type entry struct {
 	Mark   mark
 	Status status
 	Guess  bool
+}
+
+// edited returns a file's history, which it begins if there is none.
+func (s *state) edited(path string) *editedFile {
+	s.Files[path] = cmp.Or(s.Files[path], &editedFile{})
+	return s.Files[path]
 }
 
 // texts returns the texts that the state refers to.

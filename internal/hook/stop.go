@@ -91,11 +91,7 @@ func (h *handling) endTurn(ctx context.Context, r *review) {
 	}
 	if r.unfinished() || slices.ContainsFunc(slices.Collect(maps.Keys(r.base)), func(path string) bool { return !r.settled(path) }) {
 		for path, before := range r.base {
-			file := h.Files[path]
-			if file == nil {
-				file = &editedFile{}
-				h.Files[path] = file
-			}
+			file := h.edited(path)
 			file.Latest, file.Unswept = h.keep(readText(path)), &version{h.keep(before.text), before.guess}
 		}
 	} else {

@@ -151,7 +151,9 @@ func (h *handling) lastSeen(ctx context.Context, path string) earlier {
 	}
 	before := h.startTexts(ctx, start, []string{path})[path]
 	// A file that git ignores is in no turnStart, yet need not be new.
-	before.guess = before.guess || start.InGit && len(before.text) == 0 && h.repository(ctx, start.Root).ignores(ctx, path)
+	if !before.guess && start.InGit && len(before.text) == 0 {
+		before.guess, _ = h.repository(ctx, start.Root).git.Ignores(ctx, path)
+	}
 	return before
 }
 

@@ -2,8 +2,6 @@ package lsp
 
 import (
 	"context"
-	"go/parser"
-	"go/token"
 	"maps"
 	"slices"
 
@@ -12,6 +10,7 @@ import (
 	"github.com/hotlint/hotlint/internal/api"
 	"github.com/hotlint/hotlint/internal/fix"
 	"github.com/hotlint/hotlint/internal/source"
+	"github.com/hotlint/hotlint/internal/source/gofile"
 )
 
 func (s *server) format(ctx context.Context, snap *snapshot, params *protocol.DocumentFormattingParams) ([]textEdit, error) {
@@ -20,7 +19,7 @@ func (s *server) format(ctx context.Context, snap *snapshot, params *protocol.Do
 		return nil, err
 	}
 	text := source.Normalize(doc.raw)
-	if _, err := parser.ParseFile(token.NewFileSet(), "", text, parser.SkipObjectResolution); err != nil {
+	if gofile.Skim(text).Err != nil {
 		return nil, nil // the diagnostics say why, and an error would interrupt each save
 	}
 	formatted, err := s.Service.Format(ctx, &api.FormatRequest{Options: s.options(snap), Path: doc.path, Text: text})

@@ -36,11 +36,7 @@ func (s *Server) autofix(ctx context.Context, c *call, args *autofixArgs) (*mcp.
 	if len(args.Paths) == 0 && !inline || slices.Contains(args.Paths, "") {
 		return nil, errors.New(`autofix needs paths or source_code: pass paths ["."] to fix the whole project`)
 	}
-	within, err := s.roots(ctx, c)
-	if err != nil {
-		return nil, err
-	}
-	req, err := within.request(&args.target)
+	within, req, err := s.request(ctx, c, &args.target)
 	if err != nil {
 		return nil, err
 	}

@@ -22,11 +22,7 @@ func (s *Server) inspect(ctx context.Context, c *call, args *inspectArgs) (*mcp.
 	if args.Cursor != "" {
 		return s.nextPage(args.Cursor, args.Limit)
 	}
-	within, err := s.roots(ctx, c)
-	if err != nil {
-		return nil, err
-	}
-	req, err := within.request(&args.target)
+	within, req, err := s.request(ctx, c, &args.target)
 	if err != nil {
 		return nil, err
 	}

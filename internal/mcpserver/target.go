@@ -1,6 +1,7 @@
 package mcpserver
 
 import (
+	"context"
 	"errors"
 	"go/parser"
 	"go/token"
@@ -25,14 +26,19 @@ type target struct {
 	EnableOnly []string `json:"enable_only"`
 }
 
-// request turns a target into a request. Inline source is its one path's overlay.
-func (within *roots) request(t *target) (*api.InspectRequest, error) {
+// request turns a target into a request within the call's roots. Inline source is
+// its one path's overlay.
+func (s *Server) request(ctx context.Context, c *call, t *target) (*roots, *api.InspectRequest, error) {
+	within, err := s.roots(ctx, c)
+	if err != nil {
+		return nil, nil, err
+	}
 	req := &api.InspectRequest{Options: within.options, Recursive: t.Recursive == nil || *t.Recursive}
 	req.Query.Selection = api.Selection{Enable: t.Enable, Disable: t.Disable, EnableOnly: t.EnableOnly}
 	for _, path := range t.Paths {
 		resolved, err := within.resolve(path)
 		if err != nil {
-			return nil, err
+			return nil, nil, err
 		}
 		req.Paths = append(req.Paths, resolved)
 	}
@@ -40,16 +46,16 @@ func (within *roots) request(t *target) (*api.InspectRequest, error) {
 		if len(req.Paths) == 0 {
 			req.Paths = within.project()
 		}
-		return req, nil
+		return within, req, nil
 	}
 	if len(req.Paths) == 0 {
 		req.Paths = []string{within.standalonePath(t.SourceCode)}
 	}
 	if info, err := os.Stat(req.Paths[0]); len(req.Paths) > 1 || err == nil && info.IsDir() {
-		return nil, errors.New("with source_code, paths must be the one file that holds the text, such as pkg/new.go, or be left out")
+		return nil, nil, errors.New("with source_code, paths must be the one file that holds the text, such as pkg/new.go, or be left out")
 	}
 	req.Query.Overlay.Files = map[string][]byte{req.Paths[0]: []byte(t.SourceCode)}
-	return req, nil
+	return within, req, nil
 }
 
 // tree returns the request for a resolved path and everything below it.

@@ -20,12 +20,7 @@ type Explanation struct {
 }
 
 // NewExplanation reports an explanation.
-func NewExplanation(e *api.Explanation) *Explanation {
-	return &Explanation{
-		Code: e.Code, Linter: e.Linter, Text: e.Text, URL: e.URL,
-		Enabled: e.Enabled, Fix: e.Fix, Settings: e.Settings, Silence: e.Silence,
-	}
-}
+func NewExplanation(e *api.Explanation) *Explanation { return new(Explanation(*e)) }
 
 // String returns the explanation as Markdown that also reads well as plain text.
 func (e *Explanation) String() string {
