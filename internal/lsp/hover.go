@@ -61,7 +61,7 @@ func (s *server) hover(ctx context.Context, snap *snapshot, params *protocol.Hov
 // directiveAt returns the name under a position, if that is in a //nolint's list.
 func (s *server) directiveAt(doc *document, at report.Position) ([]string, report.Range) {
 	encoding := s.client.encoding
-	start, end := gofile.LinesOf(doc.raw).Bounds(at.Line + 1)
+	start, end := gofile.NewLineTable(doc.raw).Bounds(at.Line + 1)
 	list := directive.FindSubmatchIndex(doc.raw[start:end])
 	if list == nil {
 		return nil, report.Range{}

@@ -18,7 +18,7 @@ import (
 
 // File is a parsed text. Methods that take edits want this file's, sorted and valid.
 type File struct {
-	Lines
+	LineTable
 	Text   []byte
 	Syntax *ast.File // partial if Err is set
 	Err    error     // the syntax errors
@@ -45,7 +45,7 @@ func Skim(text []byte) *File { return parse("", text, parser.SkipObjectResolutio
 
 func parse(path string, text []byte, mode parser.Mode) *File {
 	fset := token.NewFileSet()
-	f := &File{Lines: LinesOf(text), Text: text}
+	f := &File{LineTable: NewLineTable(text), Text: text}
 	f.Syntax, f.Err = parser.ParseFile(fset, path, text, mode|parser.ParseComments)
 	f.tokens = fset.File(f.Syntax.FileStart)
 	f.comments = f.listComments(path)

@@ -12,7 +12,7 @@ import (
 // not safe for concurrent use.
 type Text struct {
 	text  string
-	lines gofile.Lines
+	lines gofile.LineTable
 
 	// These are made once they are needed.
 	syntax     *syntax
@@ -37,7 +37,7 @@ func Texts(textOf func(path string) []byte) func(path string) *Text {
 	}
 }
 
-func newText(text []byte) *Text { return &Text{text: string(text), lines: gofile.LinesOf(text)} }
+func newText(text []byte) *Text { return &Text{text: string(text), lines: gofile.NewLineTable(text)} }
 
 // quote returns the line at an offset, as an api.Range holds it. It is a copy,
 // since findings are kept for longer than the text.
