@@ -10,10 +10,9 @@
 package fix
 
 import (
-	"strconv"
+	"bytes"
+	"slices"
 	"strings"
-
-	"github.com/aymanbagabas/go-udiff"
 
 	"github.com/hotlint/hotlint/internal/api"
 	"github.com/hotlint/hotlint/internal/source"
@@ -68,36 +67,21 @@ type Change struct {
 	Unsaved bool
 }
 
-// Diff returns the change as a unified diff that git apply accepts. The name is
-// the file's path as it should appear there, with forward slashes.
-func (c *Change) Diff(name string) string {
-	before, after := source.Lines(c.Old), source.Lines(c.New)
-	var edits []udiff.Edit
-	line, offset := 0, 0
-	advance := func(to int) int {
-		for ; line < to; line++ {
-			offset += len(before[line])
-		}
-		return offset
-	}
-	for _, h := range source.DiffLines(before, after) {
-		start := advance(h.Start)
-		edits = append(edits, udiff.Edit{Start: start, End: advance(h.End), New: strings.Join(after[h.ReplStart:h.ReplEnd], "")})
-	}
-	// The only error is for edits that overlap or lie outside the text.
-	diff, _ := udiff.ToUnified(diffLabel("a/"+name), diffLabel("b/"+name), string(c.Old), edits, udiff.DefaultContextLines)
-	return diff
-}
+// Diff returns the change as [source.Patch] writes it.
+func (c *Change) Diff(name string) string { return source.Patch(name, c.Old, c.New) }
 
-// diffLabel writes a file name as git does.
-func diffLabel(name string) string {
-	if strings.ContainsAny(name, "\"\\\t\n") {
-		return strconv.Quote(name)
+// Compose returns the changes that do what first and then second do, by path.
+func Compose(first, second []Change) []Change {
+	composed := slices.Clone(first)
+	for _, change := range second {
+		if i := slices.IndexFunc(composed, func(c Change) bool { return c.Path == change.Path }); i >= 0 {
+			composed[i].New = change.New
+		} else {
+			composed = append(composed, change)
+		}
 	}
-	if strings.Contains(name, " ") {
-		return name + "\t"
-	}
-	return name
+	slices.SortFunc(composed, func(a, b Change) int { return strings.Compare(a.Path, b.Path) })
+	return slices.DeleteFunc(composed, func(c Change) bool { return bytes.Equal(c.Old, c.New) })
 }
 
 // Applied is a fix that was made.

@@ -22,11 +22,7 @@ func (s *Server) inspect(ctx context.Context, c *call, args *inspectArgs) (*mcp.
 	if args.Cursor != "" {
 		return s.nextPage(args.Cursor, args.Limit)
 	}
-	within, err := s.roots(ctx, c)
-	if err != nil {
-		return nil, err
-	}
-	req, err := within.request(&args.target)
+	within, req, err := s.request(ctx, c, &args.target)
 	if err != nil {
 		return nil, err
 	}
@@ -55,7 +51,7 @@ func (s *Server) inspectWithin(ctx context.Context, c *call, within *roots, req 
 	}
 	for _, skip := range result.Skipped {
 		if skip.Kind == api.Failed || skip.Kind == api.Unavailable {
-			c.log(ctx, "warning", report.Skip(skip).String())
+			c.log(ctx, "warning", report.Skip{Path: skip.Path, Kind: skip.Kind, Linters: skip.Linters, Reason: skip.Reason}.String())
 		}
 	}
 	return result, nil

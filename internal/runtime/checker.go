@@ -5,20 +5,25 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"slices"
 	"time"
 
 	"github.com/hotlint/hotlint/internal/api"
 	"github.com/hotlint/hotlint/internal/source"
+	"github.com/hotlint/hotlint/internal/source/stamp"
 	"github.com/hotlint/hotlint/internal/worker"
 )
 
 // maxQuarantined is how many linters may end a worker before the job fails as a whole.
 const maxQuarantined = 4
 
+// maxLessons bounds each kind of lesson.
+const maxLessons = 1000
+
 // lessons are what checkers have found out, for those of later calls.
 type lessons struct {
-	goSettings  memo[goSettings] // by the target's key
-	quarantines memo[quarantine] // by jobKey
+	goSettings  stamp.Memo[goSettings] // by the target's key
+	quarantines stamp.Memo[quarantine] // by jobKey
 }
 
 // quarantine is the linters that end a worker on one version of a job's code.
@@ -44,14 +49,14 @@ type checker struct {
 // They stay out until the code changes, since any edit may be what cures the crash.
 func (c checker) check(ctx context.Context, t *target, job api.Job) (*api.Result, error) {
 	key := jobKey(t, &job)
-	if known, ok := c.lessons.quarantines.get(key); ok {
+	if known, ok := c.lessons.quarantines.Get(key); ok {
 		guarded := job
 		guarded.Quarantine = known.linters
 		result, err := c.attempt(ctx, t, guarded)
 		if ctx.Err() != nil || err == nil && (result.Code == known.code || result.Code == source.Hash{}) { // the latter is still loading
 			return result, err
 		}
-		c.lessons.quarantines.forget(key)
+		c.lessons.quarantines.Forget(key)
 	}
 	result, err := c.attempt(ctx, t, job)
 	if _, crashed := errors.AsType[*worker.CrashError](err); !crashed {
@@ -71,7 +76,7 @@ func (c checker) check(ctx context.Context, t *target, job api.Job) (*api.Result
 		job.Quarantine = maps.Clone(barred)
 		result, err = watcher.attempt(ctx, &careful, job)
 		if err == nil && len(barred) > 0 {
-			c.lessons.quarantines.put(key, quarantine{barred, result.Code})
+			c.lessons.quarantines.Put(key, quarantine{barred, result.Code}, maxLessons)
 		}
 		crash, crashed := errors.AsType[*worker.CrashError](err)
 		if !crashed {
@@ -103,4 +108,68 @@ func (c checker) attempt(ctx context.Context, t *target, job api.Job) (result *a
 		return err
 	})
 	return result, err
+}
+
+// checkInAnyContext runs a job, then checks each named file that build
+// constraints left out in a context that includes it.
+func (c checker) checkInAnyContext(ctx context.Context, t *target, job *api.Job) (*api.Result, error) {
+	result, err := c.check(ctx, t, *job)
+	if err != nil {
+		return nil, err
+	}
+	var contexts []buildContext
+	files := map[buildContext][]string{}
+	result.Skipped = slices.DeleteFunc(result.Skipped, func(skip api.Skip) bool {
+		if _, named := slices.BinarySearch(job.Files, skip.Path); !named || skip.Kind != api.Excluded {
+			return false
+		}
+		text, err := textOf(skip.Path, &job.Query.Overlay)
+		if err != nil {
+			return false
+		}
+		own, err := c.goSettings(ctx, t)
+		if err != nil {
+			return false
+		}
+		found, ok := solve(skip.Path, source.Normalize(text), own, t.spec.BuildTags)
+		if ok {
+			contexts, files[found] = appendNew(contexts, []buildContext{found}), append(files[found], skip.Path)
+		}
+		return ok
+	})
+	if len(contexts) == 0 {
+		return result, nil
+	}
+	results := []*api.Result{result}
+	for _, other := range contexts {
+		extra := api.Job{Query: job.Query, Files: files[other], Script: other.script}
+		if result, err = c.check(ctx, other.apply(t), extra); err == nil {
+			results = append(results, result)
+			continue
+		}
+		for _, file := range extra.Files {
+			results = append(results, failure(file, err))
+		}
+	}
+	return merge(results...), nil
+}
+
+// goSettings asks the go command once for each target.
+func (c checker) goSettings(ctx context.Context, t *target) (goSettings, error) {
+	key := t.key()
+	if settings, known := c.lessons.goSettings.Get(key); known {
+		return settings, nil
+	}
+	settings, err := t.askGo(ctx)
+	if err == nil {
+		c.lessons.goSettings.Put(key, settings, maxLessons)
+	}
+	return settings, err
+}
+
+func textOf(path string, overlay *api.Overlay) ([]byte, error) {
+	if text, ok := overlay.Files[path]; ok {
+		return text, nil
+	}
+	return source.ReadFile(path)
 }

@@ -1,28 +1,20 @@
 // Package runtime answers api.Service's calls. It finds each path's module and
 // config, divides a call among worker processes, one for each (module, config,
 // build context), and joins their answers. It analyses nothing itself.
+//
+// Its files build on each other in one direction: layout reads the disk, view adds
+// a call's overlay, target names the worker for a directory, and plan divides a call
+// among targets. pool owns the workers, checker gets one job done, and inspect runs a plan.
 package runtime
 
 import (
 	"context"
 	"errors"
-	"io"
 	"os"
 	"path/filepath"
-	"time"
 
 	"github.com/hotlint/hotlint/internal/api"
 )
-
-// Settings configure a Runtime.
-type Settings struct {
-	StoreDir string    // the disk cache; empty means none
-	Log      io.Writer // gets what workers print, and why they end
-	// Memory is the budget for all workers together, in bytes.
-	Memory uint64
-	// Idle is how long an unused worker lives.
-	Idle time.Duration
-}
 
 // Runtime is an api.Service that owns its workers.
 type Runtime struct {
@@ -87,4 +79,19 @@ func ask[Request, Result any](ctx context.Context, r *Runtime, options *api.Opti
 		return err
 	})
 	return result, err
+}
+
+// AwaitCorrections implements api.Service.
+func (r *Runtime) AwaitCorrections(ctx context.Context, after *api.CorrectionCursor) (*api.Corrections, error) {
+	for {
+		news, grown := r.pool.corrections.since(*after)
+		if len(news.Dirs) > 0 {
+			return news, nil
+		}
+		select {
+		case <-grown:
+		case <-ctx.Done():
+			return nil, ctx.Err()
+		}
+	}
 }
