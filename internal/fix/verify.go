@@ -167,7 +167,7 @@ func (s *session) judgeInTurn(ctx context.Context, checks []*check, batch []*can
 func unverified(result *api.Result, path string, importers bool) *api.Skip {
 	for i, skip := range result.Skipped {
 		failed := skip.Kind == api.Failed || skip.Kind == api.Pending
-		if skip.Concerns(api.Vet) && (failed && (importers || env.Within(skip.Path, path)) || skip.Kind == api.Excluded && skip.Path == path) {
+		if skip.Concerns(api.Vet) && (failed && importers || (failed || skip.Kind == api.Excluded) && skip.Holds(path)) {
 			return &result.Skipped[i]
 		}
 	}

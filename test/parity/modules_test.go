@@ -80,13 +80,12 @@ func TestEveryLinter(t *testing.T) {
 func TestDealt(t *testing.T) {
 	testenv.NeedFull(t)
 	dir := testenv.Dealt(t)
-	// Each of these ends a run of golangci-lint.
 	for _, fatal := range []string{
-		"staticcheck/staticcheck/sa9009",     // godot crashes
-		"vet/go/analysis/passes/unmarshal",   // musttag fails
-		"vet/go/analysis/passes/directive/a", // dealing repeats its //go:debug line, which the go command refuses
-		"unused/unused/example.com/linkname", // the compiler finds two symbols of one name
-		"unused/unused/example.com/cgo",      // the compiler allows its directive only in generated code
+		// Each of these ends a run of golangci-lint: godot crashes on one, musttag fails on the other,
+		"staticcheck/staticcheck/sa9009", "vet/go/analysis/passes/unmarshal",
+		// and the compiler rejects the rest, for errors that go/types does not know.
+		"vet/go/analysis/passes/directive/a", "vet/go/analysis/passes/nilness/a", "vet/go/analysis/passes/nilness/b",
+		"unused/unused/example.com/linkname", "unused/unused/example.com/cgo",
 	} {
 		testenv.Check(t, os.RemoveAll(filepath.Join(dir, fatal)))
 	}

@@ -23,7 +23,7 @@ type assembly struct {
 	*check
 	api.Result
 	named    map[string][]string // the job's files, by directory
-	seen     map[findingID]bool
+	seen     map[api.FindingID]bool
 	failures map[failure][]string // the directories that have each
 	// reported holds the outcomes whose compile errors are in. One may block many.
 	reported map[*driver.Outcome]bool
@@ -31,16 +31,11 @@ type assembly struct {
 	converted bool
 }
 
-type findingID struct {
-	path, linter, message string
-	at                    api.Position
-}
-
 type failure struct{ linter, reason string }
 
 // result returns what is done so far. The caller holds c.mu.
 func (c *check) result(ctx context.Context, lines *changed.LineFilter) (*api.Result, error) {
-	a := &assembly{check: c, named: map[string][]string{}, seen: map[findingID]bool{}, failures: map[failure][]string{}, reported: map[*driver.Outcome]bool{}}
+	a := &assembly{check: c, named: map[string][]string{}, seen: map[api.FindingID]bool{}, failures: map[failure][]string{}, reported: map[*driver.Outcome]bool{}}
 	a.Hashes, a.Notices, a.Skipped = map[string]source.Hash{}, slices.Concat(c.config.Notices, lines.Notices), slices.Concat(c.choice.Skipped, lines.Skipped)
 	a.Code = c.code
 	for _, path := range c.job.Files {
@@ -240,7 +235,7 @@ func (a *assembly) addCompileErrors(ctx context.Context, outcome *driver.Outcome
 // add adds the findings that no other variant of the package has brought.
 func (a *assembly) add(pkg *workspace.Package, f *workspace.File, findings []api.Finding) {
 	for _, finding := range findings {
-		id := findingID{finding.Path, finding.Linter, finding.Message, finding.At}
+		id := finding.ID()
 		if a.seen[id] {
 			continue
 		}
