@@ -1,5 +1,5 @@
 // Bench times hotlint beside golangci-lint on copies of real modules, and prints
-// the table of docs/performance.md. Run it from hotlint's checkout:
+// the table of docs/performance.md and a row for each subject. Run it from hotlint's checkout:
 //
 //	go run ./test/bench
 //	go run ./test/bench -dir /tmp/bench -subjects cobra/own -work '^mcp$' -rounds 9

@@ -1,10 +1,12 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"math"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 )
@@ -71,7 +73,23 @@ func verdict(met bool) string {
 	return "**missed**"
 }
 
+// printSummary prints a row for each kind of work, as docs/performance.md has them.
+func (t *table) printSummary(out io.Writer) {
+	printHeader(out, "Work", "Against", "Subjects", "hotlint", "Speed", "Lowest")
+	for _, g := range t.groups {
+		if len(g.rows) == 0 {
+			continue
+		}
+		byTime := slices.SortedFunc(slices.Values(g.rows), func(a, b row) int { return cmp.Compare(a.ours.time, b.ours.time) })
+		took := slices.Compact([]string{milliseconds(byTime[0].ours.time), milliseconds(byTime[len(byTime)-1].ours.time)})
+		lowest := slices.MinFunc(g.rows, func(a, b row) int { return cmp.Compare(a.speed(), b.speed()) })
+		printRow(out, g.title, g.rival, strconv.Itoa(len(g.rows)), strings.Join(took, " to "), "**"+times(meanSpeed(g.rows))+"**", times(lowest.speed()))
+	}
+	fmt.Fprintln(out)
+}
+
 func (t *table) print(out io.Writer) {
+	t.printSummary(out)
 	printHeader(out, "Work and subject", "hotlint", "Rival", "Speed", "Target", "All of hotlint", "Its worker", "Rival's peak")
 	for _, g := range t.groups {
 		if len(g.rows) == 0 {
