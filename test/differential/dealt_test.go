@@ -49,6 +49,16 @@ func TestDealt(t *testing.T) {
 		p.check(t, p.warm, "", alone...)
 		p.check(t, p.warm, "", paths...)
 	}
+	// Many analyzers ask what the package imports. A new file takes those imports in, and then drops them.
+	const imports = `import (_ "context"; _ "fmt"; _ "net/http"; _ "os/signal"; _ "reflect"; _ "sort"; _ "sync/atomic"; _ "testing"; _ "time"; _ "unsafe")`
+	for _, rest := range []string{"", imports, ""} {
+		for path, text := range handOf(t, dir, 0) {
+			if clause, _ := parser.ParseFile(token.NewFileSet(), "", text, parser.PackageClauseOnly); !strings.HasSuffix(path, "_test.go") && !strings.Contains(text, "build ") {
+				testenv.WriteFile(t, filepath.Join(filepath.Dir(path), "bb_new.go"), "package "+clause.Name.Name+"\n\n"+rest+"\n")
+			}
+		}
+		p.check(t, p.warm, "", alone...)
+	}
 	same(t, "after every hand's edits", p.check(t, p.warm, "", paths...), p.checkCold(t, paths...))
 }
 

@@ -15,10 +15,10 @@
 //
 // The frame covers all that is in place before any Go text is read: the analyzers with
 // facts and their settings, the platform, the package's path and language version, the
-// names of its files and imports, and the content of its other files. Two versions
-// with one frame have the same files in the same order, so they compare file by file.
+// imports that fail, and the content of its other files. Only versions with one frame
+// are compared with each other.
 //
-// The key covers the frame, the text of each Go file and each import's api. That is
+// The key covers the frame, the name and text of each Go file, and each import's api. That is
 // all that an analyzer can see, so equal keys mean equal results. It has no absolute
 // path, so checkouts share results. A linter's issues also depend on its settings
 // and on Linter.Inputs, which go into the key of the stored issues alone.
@@ -37,7 +37,8 @@
 // When an import's api does change, the two versions' surfaces are compared to find
 // the names that differ, and only code that mentions one of them is redone. The loose
 // hash covers the facts that such a comparison cannot put a name to: all but those
-// about functions. If it differs, importers are analysed whole.
+// about functions. If it differs, importers are analysed whole. What the comparison
+// needs is stored with the summary, so it also works on a version from disk.
 //
 // # Within a package
 //
@@ -51,7 +52,9 @@
 //
 // That is right for an analyzer only if its issues in one file do not depend on
 // the bodies in another. Its Scope says so. One of Package scope, or one that some
-// code links, is run on a second unit with every body.
+// code links, is run on a second unit with every body. A new file is taken as one that
+// was empty, and a new import as part of the edit. Only analyzers that mind such a
+// change of Makeup then see every body.
 //
 // # The net
 //

@@ -72,9 +72,9 @@ type Driver struct {
 }
 
 // summaryFormat must change whenever this package would write another summary
-// for the same source. Summaries outlive upgrades of hotlint, as they are
+// for the same source, or a Traits.Link would imply other names. Summaries outlive upgrades of hotlint, as they are
 // costly and depend on little of its code.
-const summaryFormat = "summary 5"
+const summaryFormat = "summary 6"
 
 // New returns a driver with nothing in memory.
 func New(cfg Config) *Driver {

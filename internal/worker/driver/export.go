@@ -16,15 +16,15 @@ import (
 // addSummary adds what importers and the next version need.
 func (a *analysisState) addSummary(res, known *result) {
 	own := new(store.Key)
-	facts := new(exportedFacts)
+	facts, out := new(exportedFacts), new(outward)
 	if res.health == sound {
 		facts = a.collectFacts(res, own)
 	}
 	if res.health != unsound {
-		a.export(res, facts, own)
+		a.export(res, facts, own, out)
 	}
-	res.surface.own = own.Sum()
-	res.surface.setAPI(res.health)
+	out.Own = own.Sum()
+	res.surface.api = apiOf(a.node, out.Own, res.health)
 	if len(res.factFailures) > 0 {
 		return
 	}
@@ -33,6 +33,10 @@ func (a *analysisState) addSummary(res, known *result) {
 	}
 	if res.health == sound && !a.parsed.indivisible {
 		res.surface.records = a.records()
+		for _, file := range res.surface.records {
+			out.Files = append(out.Files, file.sketch)
+		}
+		res.surface.outward = func() *outward { return out }
 	}
 }
 
@@ -54,11 +58,11 @@ func (a *analysisState) collectFacts(res *result, own *store.Key) *exportedFacts
 }
 
 // export gives a result its summary, and adds that of an editable package to the key.
-func (a *analysisState) export(res *result, facts *exportedFacts, own *store.Key) {
+func (a *analysisState) export(res *result, facts *exportedFacts, own *store.Key, out *outward) {
 	res.summary = a.run.driver.summarise(a.node.pkg.Dir, a.parsed.fset, a.partial.pkg, facts.all)
 	res.summary.unstored.Store(res.proof != proof{})
 	if a.node.pkg.Immutable == "" {
-		a.hashAPI(own, res.surface, facts)
+		a.hashAPI(own, out, facts)
 		if a.partial.borrowsFields() {
 			res.exact = a.node.exact
 		}
@@ -84,7 +88,7 @@ type exportedFacts struct {
 	// These are only collected for editable packages. Each text differs whenever
 	// its fact does.
 	recorded, loose []string
-	listed          []fact // see surface
+	listed          []fact // see outward
 	paths           objectpath.Encoder
 }
 
@@ -129,9 +133,9 @@ func (e *exportedFacts) add(u *unit, analyzer *analysis.Analyzer, table factTabl
 	return new(store.Key).Add(texts...).Sum()
 }
 
-// hashAPI adds the declarations and the facts to a key, and notes in the surface
+// hashAPI adds the declarations and the facts to a key, and notes in out
 // those facts that records do not hold.
-func (a *analysisState) hashAPI(key *store.Key, s *surface, facts *exportedFacts) {
+func (a *analysisState) hashAPI(key *store.Key, out *outward, facts *exportedFacts) {
 	a.parsed.trees.RLock()
 	defer a.parsed.trees.RUnlock()
 	for _, file := range a.parsed.syntax {
@@ -144,13 +148,13 @@ func (a *analysisState) hashAPI(key *store.Key, s *surface, facts *exportedFacts
 	slices.Sort(facts.recorded)
 	slices.Sort(facts.loose)
 	key.Add(facts.recorded...).Add(facts.loose...)
-	s.loose = new(store.Key).Add(facts.loose...).Sum()
+	out.Loose = new(store.Key).Add(facts.loose...).Sum()
 
 	slices.SortFunc(facts.listed, func(a, b fact) int { return cmp.Compare(a.pos(), b.pos()) })
 	for _, f := range facts.listed {
-		s.listed = append(s.listed, nameInKey(objectKey(f.object)))
+		out.Listed = append(out.Listed, nameInKey(objectKey(f.object)))
 	}
-	s.listed = slices.Compact(s.listed)
+	out.Listed = slices.Compact(out.Listed)
 }
 
 // borrowsFields reports whether a declaration has the fields of an editable dependency's

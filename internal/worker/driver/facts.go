@@ -135,6 +135,25 @@ func (u *unit) importedFact(pkg *types.Package, key factKey) analysis.Fact {
 	return value
 }
 
+// hasFactsOnMethodParameters reports whether it matters to importedFact that a package
+// is imported directly. Its functions, unlike its methods, cannot be named otherwise.
+func (dep *imported) hasFactsOnMethodParameters() bool {
+	ofFunctions := map[types.Object]bool{}
+	for _, name := range dep.types.Scope().Names() {
+		if fn, ok := dep.types.Scope().Lookup(name).(*types.Func); ok {
+			for parameter := range fn.Signature().Params().Variables() {
+				ofFunctions[parameter] = true
+			}
+		}
+	}
+	for key := range dep.facts() {
+		if v, ok := key.object.(*types.Var); ok && !v.IsField() && v.Parent() != dep.types.Scope() && !ofFunctions[v] {
+			return true
+		}
+	}
+	return false
+}
+
 // bindFacts gives a pass its facts: own, and those of the unit's dependencies. It
 // cannot change those of the kept functions.
 func (u *unit) bindFacts(pass *analysis.Pass, own factTable, kept map[types.Object][]functionFact, traits Traits) {

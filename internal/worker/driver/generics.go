@@ -86,7 +86,7 @@ func (a *analysisState) mayHaveInstantiationCycle(records []*record) bool {
 	for i, r := range records {
 		grows = grows || r.generics.most == growsTypes
 		if a.partial.edited[i] && r.generics.most != instantiatesNothing {
-			touched = touched || r.generics != a.base.surface.records[i].generics || a.edit.changed.Among(a.parsed.syntax[i].Identifiers())
+			touched = touched || r.generics != a.edit.records[i].generics || a.edit.changed.Among(a.parsed.syntax[i].Identifiers())
 		}
 	}
 	return grows && touched

@@ -24,6 +24,8 @@ type Link struct {
 	// Names are those of declarations that the file's issues depend on although it
 	// has them in no identifier. The file counts as edited when one changes.
 	Names []string
+	// Imports says that the file counts as edited when the package gains or loses an import.
+	Imports bool
 }
 
 // CheckedFile is a file that compiles, as Traits.Link is shown it.
@@ -57,7 +59,7 @@ func (u *unit) addLinks(r *record, s *workspace.Syntax) {
 		file.Fact = func(fn *types.Func) analysis.Fact { return u.factAbout(fn, analyzer) }
 		link := u.config.Traits(analyzer).Link(&file)
 		r.links[analyzer] = recordedLink{whole: link.Whole, follows: u.ownKeys(link.Follows), holds: u.ownKeys(link.Holds)}
-		r.implied = append(r.implied, link.Names...)
+		r.implied, r.mindsImports = append(r.implied, link.Names...), r.mindsImports || link.Imports
 	}
 }
 

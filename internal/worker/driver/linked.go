@@ -24,8 +24,10 @@ func (a *analysisState) findLinked(linters []task, records []*record) map[*analy
 				reason = WideScope
 			case partial && traits.Scope == Carried && a.base.carried[analyzer] == nil:
 				reason = NoNotes
-			case partial && traits.Link != nil && (links(a.base.surface.records, analyzer) || links(records, analyzer)):
+			case partial && traits.Link != nil && (links(a.edit.records, analyzer) || links(records, analyzer)):
 				reason = HasLink
+			case partial && traits.minds(a.edit.makeup):
+				reason = MindsMakeup
 			case requiresLinked:
 				reason = RequiresLinked
 			}

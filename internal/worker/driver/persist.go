@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/hotlint/hotlint/internal/api"
 	"github.com/hotlint/hotlint/internal/source"
@@ -40,8 +41,12 @@ func (d *Driver) saveSummary(res *result) {
 	if err != nil {
 		return
 	}
+	var outwardData bytes.Buffer
+	if out := res.surface.outward(); out != nil && gob.NewEncoder(&outwardData).Encode(out) != nil {
+		return
+	}
 	data := slices.Concat(res.surface.api[:], res.exact[:])
-	for _, field := range [][]byte{[]byte(encoded.dir), encoded.types, encoded.facts} {
+	for _, field := range [][]byte{[]byte(encoded.dir), encoded.types, encoded.facts, outwardData.Bytes()} {
 		data = append(binary.BigEndian.AppendUint32(data, uint32(len(field))), field...)
 	}
 	d.config.Store.Put(res.key, data)
@@ -69,6 +74,13 @@ func (d *Driver) load(n *node) *result {
 	}
 	encoded := &encodedSummary{dir: string(next()), types: next(), facts: next()}
 	res.summary = &summary{encoded: func() (*encodedSummary, error) { return encoded, nil }}
+	outwardData := next()
+	res.surface.outward = sync.OnceValue(func() *outward {
+		if out := new(outward); gob.NewDecoder(bytes.NewReader(outwardData)).Decode(out) == nil {
+			return out
+		}
+		return nil // an immutable package has none
+	})
 	return res
 }
 

@@ -2,6 +2,8 @@ package driver
 
 import (
 	"maps"
+	"os"
+	"path/filepath"
 	"slices"
 	"testing"
 
@@ -36,6 +38,8 @@ package lib
 func Price() int { return 1 }
 
 func Other() {}
+-- spare/spare.go --
+package spare
 `
 
 // TestPlan makes one edit in a package that has been analysed, and compares what
@@ -93,7 +97,32 @@ func TestPlan(t *testing.T) {
 			want: map[string]string{lib: libAlone, root: "2 of 3 files; b.go (it has or uses a function whose facts changed); a.go (it mentions something that changed)"},
 		},
 		{name: "a syntax error", file: "b.go", old: "+ 2", new: "+", want: map[string]string{root: every + string(SyntaxError)}},
-		{name: "a new file", file: "d.go", new: "package shop\n", want: map[string]string{root: every + string(FrameChanged)}},
+		{
+			name: "a new file", file: "bb.go", new: "package shop\n\nfunc D() int { return B() }\n",
+			want: map[string]string{root: "1 of 4 files; bb.go (its text changed)"},
+		},
+		{
+			name: "a new file in an import", file: "lib/more.go", new: "package lib\n\nfunc More() {}\n",
+			want: map[string]string{lib: "1 of 2 files; more.go (its text changed)"},
+		},
+		{name: "a new file with package documentation", file: "doc.go", new: "// Package shop sells.\npackage shop\n", want: map[string]string{root: every + string(FilesChanged)}},
+		{name: "a new file for another system", file: "d_plan9.go", new: "package shop\n", want: map[string]string{root: every + string(FrameChanged)}},
+		{
+			name: "a new import", file: "b.go", old: "func B", new: "import _ \"example.com/shop/spare\"\n\nfunc B",
+			want: map[string]string{root: "1 of 3 files; b.go (its text changed)"},
+		},
+		{
+			name: "a new import that the linter minds", file: "b.go", old: "func B", new: "import _ \"unsafe\"\n\nfunc B",
+			want: map[string]string{root: "1 of 3 files; b.go (its text changed); all files for calls (it minds a new file, or an import that came or went)"},
+		},
+		{
+			name: "a new import in an import", file: "lib/lib.go", old: "func Price", new: "import _ \"example.com/shop/spare\"\n\nfunc Price",
+			want: map[string]string{lib: libAlone},
+		},
+		{
+			name: "an import that goes", file: "a.go", old: "import \"example.com/shop/lib\"\n\nfunc A() int { return lib.Price() }", new: "func A() int { return 1 }",
+			want: map[string]string{root: "1 of 3 files; a.go (its text changed)"},
+		},
 		{name: "a header", file: "b.go", old: "package", new: "// Package shop sells.\npackage", want: map[string]string{root: every + string(HeaderChanged)}},
 		{name: "a built-in's name", file: "b.go", old: "func B", new: "func clear() {}\nfunc B", want: map[string]string{root: every + string(BuiltInRedeclared)}},
 		{name: "a cycle of initialisers", file: "c.go", old: "return 3", new: "return total", want: map[string]string{root: every + string(InitialisationCycle)}},
@@ -135,6 +164,18 @@ func TestAnotherCheckoutStartsFromDisk(t *testing.T) {
 	b.driver.config.Verify = false
 	testenv.Equal(t, "issues", b.run(), want)
 	testenv.Equal(t, "plans", len(b.plans), 0)
+
+	b.replace("lib/lib.go", "func Other", "func More() {}\nfunc Other")
+	testenv.Equal(t, "issues after a new declaration", b.run(), want)
+	testenv.Equal(t, "plans after it", b.plans, map[string]string{"example.com/shop/lib": "every file, as " + string(NoRecords)})
+}
+
+func TestDeletedFileTakesItsIssues(t *testing.T) {
+	b := newRig(t, testenv.Module(t, shop), "")
+	b.run()
+	testenv.Check(t, os.Remove(filepath.Join(b.dir, "b.go")))
+	testenv.Equal(t, "issues", b.run(), []string{"a.go: Price", "c.go: C"})
+	testenv.Equal(t, "plans", b.plans, map[string]string{"example.com/shop": "every file, as " + string(FilesChanged)})
 }
 
 // TestNetCorrectsWrongScope gives an analyzer a scope that it does not keep.

@@ -22,14 +22,13 @@ import (
 // record is what the next version of a package needs to know about one file of
 // this one, in terms that outlast its syntax and its types.
 type record struct {
-	shape *workspace.Shape
-	// implied are the names that the file depends on without an identifier for them,
-	// and exported all of its names that could be another package's.
-	implied, exported []string
-	dotImports        bool        // it declares names that it need not mention
-	functions         []*function // in order
-	generics          generics
-	literals          []literal
+	sketch *sketch
+	// implied are the names that the file depends on without an identifier for them.
+	implied      []string
+	mindsImports bool        // see Link.Imports
+	functions    []*function // in order
+	generics     generics
+	literals     []literal
 	// doubtful says that it has an error, or may have one that another error hid.
 	// go/types reports less after its first, so such files are always checked together.
 	doubtful bool
@@ -60,15 +59,17 @@ type functionFact struct {
 
 func (f functionFact) String() string { return strconv.Itoa(f.parameter) + " " + describe(f.value) }
 
-func sameFacts(a, b []functionFact) bool {
-	described := func(facts []functionFact) (texts []string) {
-		for _, f := range facts {
-			texts = append(texts, f.String())
-		}
-		slices.Sort(texts)
-		return texts
+func describeAll(facts []functionFact) string {
+	var texts []string
+	for _, f := range facts {
+		texts = append(texts, f.String())
 	}
-	return len(a) == len(b) && (slices.Equal(a, b) || slices.Equal(described(a), described(b)))
+	slices.Sort(texts)
+	return strings.Join(texts, "\n")
+}
+
+func sameFacts(a, b []functionFact) bool {
+	return len(a) == len(b) && (slices.Equal(a, b) || describeAll(a) == describeAll(b))
 }
 
 func isFactOf(analyzer *analysis.Analyzer, value analysis.Fact) bool {
@@ -118,7 +119,7 @@ func (a *analysisState) records() []*record {
 		if u.edited[i] {
 			u.records = append(u.records, u.newRecord(s))
 		} else {
-			u.records = append(u.records, a.base.surface.records[i])
+			u.records = append(u.records, a.edit.records[i])
 		}
 	}
 	return u.records
@@ -187,16 +188,17 @@ func (u *unit) findParameterOwners() map[*types.Var]*types.Func {
 }
 
 func (u *unit) newRecord(s *workspace.Syntax) *record {
-	r := &record{shape: s.Outline().Shape, generics: u.genericsOf(s), literals: u.literalsOf(s)}
+	r := &record{sketch: sketchOf(s), generics: u.genericsOf(s), literals: u.literalsOf(s)}
 	r.doubtful = len(u.errors) > 0 && (slices.ContainsFunc(u.errors, func(e api.Issue) bool { return e.Path == s.File.Path }) || u.mayHideError(s))
-	r.dotImports = slices.ContainsFunc(s.AST.Imports, func(spec *ast.ImportSpec) bool { return spec.Name.String() == "." })
+	r.sketch.DotImports = slices.ContainsFunc(s.AST.Imports, func(spec *ast.ImportSpec) bool { return spec.Name.String() == "." })
 	for _, linkname := range linknames(s) {
 		r.implied = append(r.implied, linkname.local)
 	}
 	if u.health == sound {
 		u.addLinks(r, s)
 	}
-	r.exported = slices.Clone(slices.DeleteFunc(slices.Concat(s.Identifiers(), r.implied), func(name string) bool { return !token.IsExported(name) }))
+	r.sketch.Linking, r.sketch.Facts = u.run.linkingNames, map[string]string{}
+	r.sketch.Exported = slices.Clone(slices.DeleteFunc(slices.Concat(s.Identifiers(), r.implied), func(name string) bool { return !token.IsExported(name) }))
 	for _, decl := range s.AST.Decls {
 		switch decl := decl.(type) {
 		case *ast.FuncDecl:
@@ -212,7 +214,17 @@ func (u *unit) newRecord(s *workspace.Syntax) *record {
 			}
 		}
 	}
+	for _, fn := range r.functions {
+		if len(fn.facts) > 0 {
+			r.sketch.Facts[fn.key] = describeAll(fn.facts)
+		}
+	}
 	return r
+}
+
+// sketchOf returns a file's sketch as far as its syntax tells.
+func sketchOf(s *workspace.Syntax) *sketch {
+	return &sketch{Name: baseName(s.File), Shape: s.Outline().Shape}
 }
 
 // mayHideError reports whether a file has a constant with words that make go/types,
@@ -350,7 +362,7 @@ func (u *unit) findStubFacts() (facts []fact) {
 			continue
 		}
 		known := map[string][]functionFact{}
-		for _, fn := range u.base.surface.records[i].functions {
+		for _, fn := range u.edit.records[i].functions {
 			if len(fn.facts) > 0 {
 				known[fn.key] = fn.facts
 			}

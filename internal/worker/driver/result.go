@@ -142,9 +142,13 @@ func (s *slot) bestBase(n *node) *result {
 				cost++
 			}
 		}
-		if res.surface.records == nil || res.surface.frame != n.frame {
+		if res.surface.records == nil || res.surface.frame != n.frame || len(res.surface.records) > files {
 			cost += files
-		} else if !slices.EqualFunc(res.surface.imports, n.imports, func(s *surface, dep *node) bool { return s.api == dep.result.surface.api }) {
+		}
+		if slices.ContainsFunc(n.imports, func(dep *node) bool {
+			was := res.surface.imports[dep.pkg.Path]
+			return was == nil || was.api != dep.result.surface.api
+		}) {
 			cost++
 		}
 		if !res.has(n.linters) {

@@ -17,6 +17,10 @@ import (
 
 // edit is how a package differs from its base.
 type edit struct {
+	// records are the base's, in the order of the present files. A new file has a blank one.
+	records []*record
+	makeup  map[Makeup]bool
+
 	rewritten  []bool          // by file: its text is not the base's
 	redeclared bool            // a declaration differs, here or in an import
 	reimported bool            // a file's imports do
@@ -38,24 +42,30 @@ func (r *run) firstPlan(p *parsed, base *result, now *surface) (*edit, *Plan) {
 	if plan.Whole = r.incomparable(p, base, now); plan.Whole != "" {
 		return e, plan
 	}
-	imported, records := r.importsChange(base.surface, now), base.surface.records
+	imported := r.importsChange(base.surface, now)
 	if imported == nil {
 		plan.Whole = ImportChanged
 		return e, plan
 	}
-	declared := imported.declared
-	if plan.Whole = e.addDeclarations(declared, p.syntax, records); plan.Whole != "" {
+	e.makeup = imported.makeup
+	declared, reimported := imported.declared, slices.ContainsFunc(slices.Collect(maps.Keys(e.makeup)), func(m Makeup) bool { return !m.Indirect })
+	if plan.Whole = e.addFiles(p, base.surface); plan.Whole != "" {
+		return e, plan
+	}
+	if plan.Whole = e.addDeclarations(declared, p.syntax); plan.Whole != "" {
 		return e, plan
 	}
 	e.changed = maps.Clone(declared)
 	maps.Copy(e.changed, imported.called)
 	captured := capturedFixes(base, declared)
 	for i, s := range p.syntax {
-		switch file := records[i]; {
+		switch file := e.records[i]; {
 		case file.doubtful:
 			plan.add(i, Doubtful)
+		case file.mindsImports && reimported:
+			plan.add(i, MindsImports)
 		case len(e.changed) == 0:
-		case e.changed.Among(s.Identifiers()) || declared.Among(file.implied) || file.dotImports && len(declared) > 0:
+		case e.changed.Among(s.Identifiers()) || declared.Among(file.implied) || file.sketch.DotImports && len(declared) > 0:
 			plan.add(i, MentionsChange)
 		case captured[s.File.Path]:
 			plan.add(i, FixCaptured)
@@ -73,6 +83,8 @@ func (r *run) incomparable(p *parsed, base *result, now *surface) Reason {
 		return Indivisible
 	case p.hasSyntaxErrors():
 		return SyntaxError
+	case p.importsHealth != sound:
+		return ImportChanged
 	case base.surface.records == nil:
 		return NoRecords
 	case base.surface.frame != now.frame:
@@ -83,13 +95,42 @@ func (r *run) incomparable(p *parsed, base *result, now *surface) Reason {
 	return ""
 }
 
+// addFiles sets the records. It returns a reason if the files or the imports differ
+// from the base's in more than the makeup tells.
+func (e *edit) addFiles(p *parsed, base *surface) Reason {
+	now := make([]*sketch, len(p.syntax))
+	for i, s := range p.syntax {
+		if now[i] = (&sketch{Name: baseName(s.File), Shape: new(workspace.Shape)}); e.rewritten[i] { // only a new file's shape is looked at
+			now[i] = sketchOf(s)
+		}
+	}
+	places := align(base.outward().Files, now)
+	if places == nil {
+		return FilesChanged
+	}
+	for i, place := range places {
+		if place >= 0 {
+			e.records = append(e.records, base.records[place])
+		} else {
+			e.records, e.makeup[Makeup{}] = append(e.records, &record{sketch: blankFor(now[i])}), true
+		}
+	}
+	// Other files may call the methods of a package that is still imported indirectly.
+	for _, dep := range p.world.closure {
+		if e.makeup[Makeup{Import: dep.types.Path()}] && dep.hasFactsOnMethodParameters() {
+			return FactsInReach
+		}
+	}
+	return ""
+}
+
 // addDeclarations adds to the imports' changed declarations those of the rewritten
 // files, and all that are declared in terms of either. It returns a reason if the
 // change reaches further than those names.
-func (e *edit) addDeclarations(declared workspace.Names, files []*workspace.Syntax, records []*record) Reason {
+func (e *edit) addDeclarations(declared workspace.Names, files []*workspace.Syntax) Reason {
 	shapes := make([]*workspace.Shape, len(files))
 	for i, s := range files {
-		old := records[i].shape
+		old := e.records[i].sketch.Shape
 		if shapes[i] = old; !e.rewritten[i] {
 			continue
 		}
@@ -150,7 +191,7 @@ func (a *analysisState) widenPlan(linters []task) {
 	switch {
 	case now.hasInitialisationCycle():
 		plan.Whole = InitialisationCycle
-	case shareInstance(records) || shareInstance(a.base.surface.records):
+	case shareInstance(records) || shareInstance(a.edit.records):
 		plan.Whole = SharedInstance
 	}
 	if plan.Whole != "" || u.health != sound {

@@ -98,7 +98,7 @@ func newRig(t *testing.T, dir, storeDir string) *rig {
 			if analyzer == findPanics {
 				return Traits{Scope: Declarations}
 			}
-			return Traits{Scope: b.scope, Link: startsGoroutine}
+			return Traits{Scope: b.scope, Link: startsGoroutine, Minds: func(m Makeup) bool { return m == Makeup{Import: "unsafe"} }}
 		},
 		Analysed: func(plan *Plan, _ time.Duration) {
 			b.mu.Lock()

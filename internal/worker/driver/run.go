@@ -64,9 +64,10 @@ type run struct {
 	ctx     context.Context
 	nodes   map[*workspace.Package]*node
 	linters []*Linter
-	// linking are those of its analyzers that have a Traits.Link.
-	linking         []*analysis.Analyzer
-	analyzersAtOnce int // in one package
+	// analyzers are all that it may run, and linking those that have a Traits.Link.
+	analyzers, linking []*analysis.Analyzer
+	linkingNames       []string
+	analyzersAtOnce    int // in one package
 	// cores limits this run alone, so that a small run never queues behind a large one.
 	cores   turn
 	changes sync.Map // two *surface → *change
@@ -102,12 +103,17 @@ func (d *Driver) Run(ctx context.Context, roots []*workspace.Package, linters []
 
 func (d *Driver) newRun(ctx context.Context, linters []*Linter) *run {
 	cores := runtime.GOMAXPROCS(0)
-	return &run{
+	r := &run{
 		driver: d, config: &d.config, ctx: ctx, linters: linters, nodes: map[*workspace.Package]*node{}, cores: make(turn, cores),
-		linking: slices.DeleteFunc(withRequired(slices.Concat(d.config.FactAnalyzers, analyzersOf(linters))),
-			func(a *analysis.Analyzer) bool { return d.config.Traits(a).Link == nil }),
+		analyzers:       withRequired(slices.Concat(d.config.FactAnalyzers, analyzersOf(linters))),
 		analyzersAtOnce: 4 * cores, // since some wait for an analyzer that they share
 	}
+	for _, analyzer := range r.analyzers {
+		if traits := d.config.Traits(analyzer); traits.Link != nil {
+			r.linking, r.linkingNames = append(r.linking, analyzer), append(r.linkingNames, analyzer.Name)
+		}
+	}
+	return r
 }
 
 func (r *run) add(pkg *workspace.Package) *node {
@@ -234,10 +240,9 @@ func (r *run) setKeys(n *node) {
 		k.Add(strconv.FormatBool(r.config.Traits(analyzer).Applies(pkg)))
 	}
 	for _, imp := range pkg.Imports {
-		k.Add(imp.Path, imp.Failure)
-	}
-	for _, f := range pkg.Files {
-		k.Add(baseName(f))
+		if imp.Package == nil {
+			k.Add(imp.Path, imp.Failure)
+		}
 	}
 	for _, f := range slices.Concat(pkg.Ignored, pkg.Other) {
 		k.Add(baseName(f)).AddHash(f.Hash)
@@ -257,7 +262,7 @@ func (r *run) setKeys(n *node) {
 		exact.AddHash(dep.exact)
 	}
 	for _, f := range pkg.Files {
-		k.AddHash(f.Hash)
+		k.Add(baseName(f)).AddHash(f.Hash)
 	}
 	for _, problem := range pkg.Problems {
 		k.Add(problem.Message, strconv.Itoa(problem.At.Offset))

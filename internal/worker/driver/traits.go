@@ -36,12 +36,22 @@ const (
 	Carried
 )
 
+// Makeup is a change to what a package is made of: a new file, or an import that has
+// come or gone.
+type Makeup struct {
+	Import   string // its path; empty for a file
+	Indirect bool   // it is a dependency's import
+}
+
 // Traits say how to run an analyzer. The zero value is right for any analyzer
 // that keeps the rules of go/analysis.
 type Traits struct {
 	Scope Scope
 	// Link, unless nil, finds a file's exceptions to the Scope.
 	Link func(*CheckedFile) Link
+	// Minds, unless nil, picks the changes of makeup that can alter the analyzer's issues in
+	// any file, as when it does nothing unless the package imports "time". It must have no facts.
+	Minds func(Makeup) bool
 	// Leaf, unless nil, picks the functions and variables from which the analyzer
 	// never descends into others, in its search for facts.
 	Leaf func(types.Object) bool
@@ -66,6 +76,15 @@ type Traits struct {
 	// MentionedFacts says that the analyzer and its users look up only objects
 	// that the package names, so AllObjectFacts may leave out the others.
 	MentionedFacts bool
+}
+
+func (t Traits) minds(changes map[Makeup]bool) bool {
+	for change := range changes {
+		if t.Minds != nil && t.Minds(change) {
+			return true
+		}
+	}
+	return false
 }
 
 // recorded reports whether records hold an analyzer's facts about functions.

@@ -67,7 +67,7 @@ func (a *analysisState) newUnit(edited []bool) *unit {
 		edited: edited, whole: !slices.Contains(edited, false), actions: map[actionKey]*action{},
 	}
 	u.mentioned, u.stubFacts = sync.OnceValue(u.importedObjects), sync.OnceValue(u.findStubFacts)
-	u.before = sync.OnceValue(func() editedGraph { return newEditedGraph(a.base.surface.records, edited) })
+	u.before = sync.OnceValue(func() editedGraph { return newEditedGraph(a.edit.records, edited) })
 	u.parameterOwners = sync.OnceValue(u.findParameterOwners)
 	a.parsed.trees.RLock()
 	defer a.parsed.trees.RUnlock()

@@ -54,7 +54,9 @@ func outline(s *Syntax) *Outline {
 		return len(text)
 	}
 	done := endOfLine(tree.Name.End())
-	o.Shape.Header = new(store.Key).Add(string(text[:done])).Add(markedLines(s)...).Sum()
+	marked := markedLines(s)
+	o.Shape.Header = new(store.Key).Add(string(text[:done])).Add(marked...).Sum()
+	o.Shape.PlainHeader = tree.Doc == nil && len(marked) == 0
 	for _, spec := range tree.Imports {
 		o.Shape.Imports = append(o.Shape.Imports, string(text[s.Token.Offset(spec.Pos()):s.Token.Offset(spec.Path.End())]))
 	}

@@ -12,7 +12,10 @@ import (
 type Shape struct {
 	// Header identifies the text up to the end of the package clause, and the
 	// comments that concern the whole package.
-	Header  source.Hash
+	Header source.Hash
+	// PlainHeader says that there are no such comments, and no package documentation.
+	PlainHeader bool
+
 	Imports []string // each with its local name, if it has one
 	Decls   []Decl   // in order, imports aside
 }
@@ -67,23 +70,27 @@ func (n Names) AddChanges(old, now *Shape) bool {
 	return true
 }
 
+// AddMentioning adds the names of a file's declarations that mention one of some others.
+func (n Names) AddMentioning(mentioned Names, file *Shape) {
+	for _, decl := range file.Decls {
+		if mentioned.Among(decl.Mentions) {
+			for _, name := range decl.Names {
+				n[name] = true
+			}
+		}
+	}
+}
+
 // Spread adds the names of a package's declarations that mention one of the
 // names, directly or not.
 func (n Names) Spread(files []*Shape) {
 	for wave := maps.Clone(n); len(wave) > 0; {
 		next := Names{}
 		for _, file := range files {
-			for _, decl := range file.Decls {
-				if !wave.Among(decl.Mentions) {
-					continue
-				}
-				for _, name := range decl.Names {
-					if !n[name] {
-						n[name], next[name] = true, true
-					}
-				}
-			}
+			next.AddMentioning(wave, file)
 		}
+		maps.DeleteFunc(next, func(name string, _ bool) bool { return n[name] })
+		maps.Copy(n, next)
 		wave = next
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -29,13 +30,22 @@ func (r row) inputsAt(s *site) inputs {
 }
 
 // today is for goheader, which knows this year, and from git that of each file's last
-// change. git has not seen an unsaved one.
+// change. git has not seen an unsaved one. Only a template with a year depends on either.
 func today(s *site) inputs {
-	asksGit := strings.Contains(strings.ToLower(fmt.Sprint(s.settings().Goheader)), "mod-year")
+	template := strings.ToLower(fmt.Sprint(s.settings().Goheader))
+	asksGit := strings.Contains(template, "mod-year")
+	if !asksGit {
+		return func(*workspace.Package) (string, error) {
+			if strings.Contains(template, "year") {
+				return strconv.Itoa(time.Now().Year()), nil
+			}
+			return "", nil
+		}
+	}
 	return func(pkg *workspace.Package) (string, error) {
 		state := []string{pkg.Dir, time.Now().Format(time.DateOnly)}
 		for _, f := range pkg.Files {
-			if asksGit && !f.Verbatim && workspace.ReadFile(f.Path).Hash != f.Hash {
+			if !f.Verbatim && workspace.ReadFile(f.Path).Hash != f.Hash {
 				state = append(state, f.Path)
 			}
 		}

@@ -219,11 +219,11 @@ func goroutineLink(f *driver.CheckedFile) (link driver.Link) {
 
 var testEnders = []string{"FailNow", "Fatal", "Fatalf", "Skip", "Skipf", "SkipNow"}
 
-// exampleLink: an example's name refers to declarations.
+// exampleLink: an example's name refers to declarations, of the package or of any import.
 func exampleLink(f *driver.CheckedFile) (link driver.Link) {
 	for _, decl := range each[*ast.FuncDecl](f.Root) {
 		if subject, ok := strings.CutPrefix(decl.Name.Name, "Example"); ok {
-			link.Names = append(link.Names, strings.Split(subject, "_")...)
+			link.Names, link.Imports = append(link.Names, strings.Split(subject, "_")...), true
 		}
 	}
 	return link

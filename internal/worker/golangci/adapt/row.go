@@ -23,7 +23,8 @@ type row struct {
 	// the scope that takes its place for the settings or for an analyzer, if any.
 	scope   driver.Scope
 	widened func(*site) (driver.Scope, bool)
-	// link and declaredFacts are as in driver.Traits.
+	// link, minds and declaredFacts are as in driver.Traits.
+	minds         func(driver.Makeup) bool
 	link          func(*driver.CheckedFile) driver.Link
 	declaredFacts bool
 
@@ -62,7 +63,7 @@ func rowOf(linter string) row {
 	if r, known := rows[linter]; known {
 		return r
 	}
-	return row{disk: true}
+	return row{disk: true, minds: anyMakeup}
 }
 
 func (r row) of(analyzer *analysis.Analyzer) row {
