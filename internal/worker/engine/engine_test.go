@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/golangci/golangci-lint/v2/pkg/fsutils"
@@ -98,7 +99,7 @@ func TestStaleOnceAnInputChanges(t *testing.T) {
 	for _, name := range []string{".golangci.yml", "go.mod"} {
 		e, at := start(t)
 		text := testenv.ReadFile(t, at(name))
-		for _, now := range []string{text + "\n", text} { // undoing it is no cure
+		for _, now := range []string{strings.NewReplacer("1.26", "1.25", "unused", "lll").Replace(text), text} { // undoing it is no cure
 			testenv.WriteFile(t, at(name), now)
 			if _, err := e.Check(t.Context(), &api.Job{Dirs: []string{at(".")}}, nil); !errors.Is(err, api.ErrStale) {
 				t.Errorf("%s: got %v", name, err)

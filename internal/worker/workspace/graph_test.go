@@ -142,6 +142,8 @@ func TestModuleFilesArePinned(t *testing.T) {
 	w := open(t, dir)
 	testenv.WriteFile(t, filepath.Join(dir, "price", "price.go"), "package price // edited\n")
 	testenv.Equal(t, "after an edit", w.Pins.Changed(), false)
+	testenv.WriteFile(t, filepath.Join(dir, "go.mod"), "// The shop.\nmodule shop\ngo 1.26 // for now\n")
+	testenv.Equal(t, "after a comment in go.mod", w.Pins.Changed(), false)
 	testenv.WriteFile(t, filepath.Join(dir, "go.mod"), "module shop\n\ngo 1.25\n")
 	testenv.Equal(t, "after a change to go.mod", w.Pins.Changed(), true)
 }

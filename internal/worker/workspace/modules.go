@@ -6,10 +6,12 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 
 	"golang.org/x/mod/modfile"
 
 	"github.com/hotlint/hotlint/internal/source"
+	"github.com/hotlint/hotlint/internal/worker/store"
 )
 
 // Module is a module, as `go list` describes it.
@@ -45,7 +47,8 @@ func (w *Workspace) readModules() error {
 	}
 	for _, dir := range dirs {
 		path := filepath.Join(dir, "go.mod")
-		w.pin(path, filepath.Join(dir, "go.sum"), filepath.Join(dir, "vendor", "modules.txt"))
+		w.pinGoMod(path)
+		w.pin(filepath.Join(dir, "go.sum"), filepath.Join(dir, "vendor", "modules.txt"))
 		mod, err := readModuleFile(path, modfile.Parse)
 		if err != nil {
 			return err
@@ -77,7 +80,7 @@ func (w *Workspace) readModules() error {
 func (w *Workspace) pinReplacements(dir string, replacements []*modfile.Replace) {
 	for _, r := range replacements {
 		if r.New.Version == "" {
-			w.pin(filepath.Join(w.Pins.Resolve(absolute(dir, r.New.Path)), "go.mod"))
+			w.pinGoMod(filepath.Join(w.Pins.Resolve(absolute(dir, r.New.Path)), "go.mod"))
 		}
 	}
 }
@@ -106,7 +109,32 @@ func absolute(dir, path string) string {
 	return filepath.Join(dir, path)
 }
 
-// ModuleFiles identifies the contents of go.mod, go.sum and their like.
+// ModuleFiles identifies what go.mod, go.sum and their like say.
 func (w *Workspace) ModuleFiles() source.Hash { return w.moduleFiles.Sum() }
 
 func (w *Workspace) pin(paths ...string) { w.moduleFiles.AddHash(w.Pins.Add(paths...)) }
+
+func (w *Workspace) pinGoMod(path string) { w.moduleFiles.AddHash(w.Pins.add(directivesOf, path)) }
+
+// directivesOf identifies a go.mod without its layout and its comments, but for "indirect".
+func directivesOf(f *File) source.Hash {
+	mod, err := modfile.Parse(f.Path, f.Text, nil)
+	if err != nil || f.Err != nil || f.Converted { // the go command refuses a byte order mark
+		return f.RawHash
+	}
+	key := new(store.Key)
+	for _, statement := range mod.Syntax.Stmt {
+		switch statement := statement.(type) {
+		case *modfile.Line:
+			key.Add(statement.Token...)
+		case *modfile.LineBlock:
+			for _, line := range statement.Line {
+				key.Add(statement.Token...).Add(line.Token...)
+			}
+		}
+	}
+	for _, required := range mod.Require {
+		key.Add(strconv.FormatBool(required.Indirect))
+	}
+	return key.Sum()
+}

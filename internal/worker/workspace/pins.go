@@ -21,29 +21,38 @@ type pin struct {
 	path string
 	last diskFile
 	sum  source.Hash
+	// meaning, unless nil, gives the sum of a file in which not every byte counts.
+	meaning func(*File) source.Hash
 }
 
 func (p pin) reread() pin {
+	was := p.last.file
 	p.last = readFile(p.path, p.last)
-	p.sum = p.last.file.RawHash
-	if p.last.file.Err == errIrregular { //nolint:errorlint // it is never wrapped
+	switch file := p.last.file; {
+	case file.Err == errIrregular: //nolint:errorlint // it is never wrapped
 		names := new(store.Key)
 		entries, _ := os.ReadDir(p.path) // none unless it is a directory
 		for _, entry := range entries {
 			names.Add(entry.Name())
 		}
 		p.sum = names.Sum()
+	case p.meaning == nil:
+		p.sum = file.RawHash
+	case was == nil || was.RawHash != file.RawHash:
+		p.sum = p.meaning(file)
 	}
 	return p
 }
 
 // Add notes the paths' present contents, and returns a hash of those.
-func (p *Pins) Add(paths ...string) source.Hash {
+func (p *Pins) Add(paths ...string) source.Hash { return p.add(nil, paths...) }
+
+func (p *Pins) add(meaning func(*File) source.Hash, paths ...string) source.Hash {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	key := new(store.Key)
 	for _, path := range paths {
-		added := pin{path: path}.reread()
+		added := pin{path: path, meaning: meaning}.reread()
 		p.pins = append(p.pins, added)
 		key.AddHash(added.sum)
 	}

@@ -81,6 +81,24 @@ func moduleFiles(s *site) inputs {
 	return func(*workspace.Package) (string, error) { return files, nil }
 }
 
+// moduleTexts is for a linter that reads the go.mod files once, and reports lines in them.
+func moduleTexts(s *site) inputs {
+	var sums string
+	for _, module := range s.workspace.Modules() {
+		sums += fmt.Sprintf("%x ", s.workspace.Pins.Add(module.GoMod))
+	}
+	return func(*workspace.Package) (string, error) { return sums, nil }
+}
+
+// modulePaths is for gci, which groups the imports of the main modules.
+func modulePaths(s *site) inputs {
+	var paths string
+	for _, module := range s.workspace.Modules() {
+		paths += module.Path + " "
+	}
+	return func(*workspace.Package) (string, error) { return paths, nil }
+}
+
 func ownConfigs(s *site) inputs {
 	return func(pkg *workspace.Package) (sums string, err error) {
 		files, err := s.loaded.OwnConfigs(s.linter.Name, pkg.Dir)
