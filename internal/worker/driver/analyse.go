@@ -104,7 +104,9 @@ func (a *analysisState) unitFor(analyzer *analysis.Analyzer) *unit {
 func (a *analysisState) addErrors(res *result) {
 	p := a.parsed
 	res.health = a.partial.health
-	res.fleeting = p.cgoError != nil || a.partial.lacksNames() && slices.ContainsFunc(a.node.linters, func(linter task) bool { return linter.Searches })
+	// A broken import can have hundreds of importers, and its repair has them all redone.
+	searches := p.importsHealth != unsound && slices.ContainsFunc(a.node.linters, func(linter task) bool { return linter.Searches })
+	res.fleeting = p.cgoError != nil || searches && a.partial.lacksNames()
 	if p.cgoError != nil {
 		res.health = unsound
 		if !p.hasSyntaxErrors() {

@@ -4,8 +4,11 @@ import (
 	"go/ast"
 	"go/types"
 	"iter"
+	"regexp"
 	"slices"
+	"strings"
 
+	"github.com/hotlint/hotlint/internal/api"
 	"github.com/hotlint/hotlint/internal/worker/workspace"
 )
 
@@ -14,7 +17,7 @@ import (
 // for it: messages spell those, and unused tracks them. With that body left out, they
 // would be another's.
 
-// literal is a function or a struct type in a type argument.
+// literal is a function, a struct or an interface type in a type argument.
 type literal struct {
 	identity string // equal for identical types
 	spelling string // what tells identical types apart
@@ -30,11 +33,18 @@ func (u *unit) literalsOf(s *workspace.Syntax) (literals []literal) {
 		var found literal
 		switch t := t.(type) {
 		case *types.Signature:
-			found = literal{"func" + typesOf(t.Params().Variables()) + typesOf(t.Results().Variables()), t.String()}
+			found = literal{withoutNames(t), t.String()}
 		case *types.Struct:
 			if t.NumFields() > 0 {
 				found = literal{"struct " + t.Field(0).Name() + typesOf(t.Fields()), u.parsed.position(t.Field(0).Pos()).Filename}
 			}
+		case *types.Interface:
+			if t.NumMethods() > 0 {
+				found = literal{"interface " + t.Method(0).Name(), t.String()}
+			}
+		case *types.Map:
+			add(t.Key())
+			add(t.Elem())
 		case interface{ Elem() types.Type }:
 			add(t.Elem())
 		}
@@ -52,9 +62,17 @@ func (u *unit) literalsOf(s *workspace.Syntax) (literals []literal) {
 	return literals
 }
 
+// withoutNames spells a type without the parameters' names of a function.
+func withoutNames(t types.Type) string {
+	if signature, ok := t.(*types.Signature); ok {
+		return "func" + typesOf(signature.Params().Variables()) + typesOf(signature.Results().Variables())
+	}
+	return t.String()
+}
+
 func typesOf(variables iter.Seq[*types.Var]) (text string) {
 	for v := range variables {
-		text += " " + v.Type().String()
+		text += " " + withoutNames(v.Type())
 	}
 	return text + ";"
 }
@@ -74,4 +92,12 @@ func shareInstance(records []*record) bool {
 		}
 	}
 	return false
+}
+
+var instanceOfFunction = regexp.MustCompile(`\w\[.*func\(`)
+
+// spellsInstance reports whether an issue has a function type as a type argument. That
+// also catches the instances that no file spells out, since a generic's body has them.
+func spellsInstance(issue api.Issue) bool {
+	return strings.Contains(issue.Text, "func(") && instanceOfFunction.MatchString(issue.Text)
 }

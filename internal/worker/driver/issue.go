@@ -101,6 +101,7 @@ var quotedPosition = regexp.MustCompile("[^\\s`\"(]+\\.go:[0-9]+-?")
 // spansFiles reports whether an issue says anything about another file.
 func spansFiles(issue api.Issue) bool {
 	return strings.Contains(issue.Text, ".go:") || strings.Contains(issue.Text, "(declared at line ") || strings.Contains(issue.Text, "nil (line") ||
+		spellsInstance(issue) ||
 		slices.ContainsFunc(issue.Related, func(note api.Related) bool { return note.Path != issue.Path }) ||
 		slices.ContainsFunc(issue.Fixes, func(fix api.Fix) bool {
 			return slices.ContainsFunc(fix.Edits, func(edit api.Edit) bool { return edit.Path != issue.Path })

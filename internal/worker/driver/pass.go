@@ -98,7 +98,7 @@ func (p *Pass) Emit(issue api.Issue) {
 	p.emitted = append(p.emitted, issue)
 }
 
-// LacksNames reports whether the Edited files use a name that nothing declares.
+// LacksNames reports whether the Edited files may use a name that nothing declares.
 func (p *Pass) LacksNames() bool { return p.unit.lacksNames() }
 
 // ResultOfHelper returns the result of an analyzer that one of the required ones requires.

@@ -5,13 +5,17 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/golangci/golangci-lint/v2/pkg/fsutils"
 
 	"github.com/hotlint/hotlint/internal/api"
+	"github.com/hotlint/hotlint/internal/worker/changed"
 	"github.com/hotlint/hotlint/internal/worker/driver"
+	"github.com/hotlint/hotlint/internal/worker/golangci/config"
+	"github.com/hotlint/hotlint/internal/worker/workspace"
 	"github.com/hotlint/hotlint/test/testenv"
 )
 
@@ -117,5 +121,18 @@ func TestDriversAreKeptByTheirFacts(t *testing.T) {
 	}
 	if of("exhaustive") == configured || of(e.configured...) != configured {
 		t.Error("a trial of a linter with facts shared the config's driver, or displaced it")
+	}
+}
+
+func TestGoModPendsWithItsStandIn(t *testing.T) {
+	e, at := start(t)
+	c := &check{
+		Engine: e, job: &api.Job{Files: []string{at("go.mod")}}, choice: new(config.Choice), standIn: at("price"),
+		loaded: []workspace.Directory{{Path: at("price"), Packages: []*workspace.Package{{Dir: at("price")}}}},
+	}
+	result, err := c.result(t.Context(), new(changed.LineFilter))
+	testenv.Check(t, err)
+	if !slices.ContainsFunc(result.Skipped, func(skip api.Skip) bool { return skip.Kind == api.Pending && skip.Holds(at("go.mod")) }) {
+		t.Errorf("go.mod passes for checked: %+v", result.Skipped)
 	}
 }

@@ -60,6 +60,7 @@ func (c *check) result(ctx context.Context, lines *changed.LineFilter) (*api.Res
 		}
 	}
 	a.addFailures()
+	a.skipGoModWithStandIn()
 	if a.converted {
 		a.Notices = append(a.Notices, "some files have CRLF line endings or a byte order mark, which golangci-lint's formatters would flag; hotlint keeps them")
 	}
@@ -72,6 +73,15 @@ func (c *check) result(ctx context.Context, lines *changed.LineFilter) (*api.Res
 	a.Findings = kept
 	api.SortFindings(a.Findings)
 	return &a.Result, nil
+}
+
+// skipGoModWithStandIn extends to go.mod what keeps its linters from the package that they run on.
+func (a *assembly) skipGoModWithStandIn() {
+	for _, skip := range a.Skipped {
+		if skip.Path == a.standIn && skip.Path != a.spec.Dir && (skip.Kind == api.Pending || skip.Kind == api.Failed) {
+			a.skip(filepath.Join(a.spec.Dir, "go.mod"), skip.Kind, skip.Reason, skip.Linters...)
+		}
+	}
 }
 
 // skip adds a file, or a package's directory.

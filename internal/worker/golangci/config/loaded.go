@@ -26,7 +26,10 @@ type Loaded struct {
 	Notices []string
 	// Inputs lists the files and directories that were read for good, or looked
 	// for in vain. Once one changes, it is out of date.
-	Inputs  []string
+	Inputs []string
+	// GitConfigs are like Inputs, but have no say in any finding: they tell how to disarm git.
+	GitConfigs []string
+
 	Spec    api.Spec
 	Manager *lintersdb.Manager
 	// Enabled holds what the config turns on, whether or not it can run.

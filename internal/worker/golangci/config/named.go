@@ -72,7 +72,7 @@ func (l *Loaded) prepareHeader(ctx context.Context, settings *config.GoHeaderSet
 	if settings.Template == "" || root == "" {
 		return nil
 	}
-	l.Inputs = append(l.Inputs, filepath.Join(root, ".git", "config"))
+	l.GitConfigs = []string{filepath.Join(root, ".git", "config")}
 	overrides, err := git.Overrides(ctx, l.Spec.Dir, os.Environ())
 	if errors.Is(err, exec.ErrNotFound) { // goheader does without
 		return nil
@@ -119,7 +119,8 @@ func (l *Loaded) ruleFiles(setting any, placeholders *strings.Replacer) (files [
 	return files, nil
 }
 
-var quotedPath = regexp.MustCompile("[\"`]([\\w./~-]+)[\"`]")
+// quotedPath matches a package's path, alone or in the qualified name of a type.
+var quotedPath = regexp.MustCompile("[\"`]\\*?([\\w./~-]+?)(?:\\.[A-Z][\\w.]*)?[\"`]")
 
 // watchNamedPackages makes inputs of the packages that a rule file may name. ruleguard
 // type-checks them by itself, whether or not the checked code imports them.
