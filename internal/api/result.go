@@ -234,7 +234,7 @@ type SkipKind string
 const (
 	Blocked     SkipKind = "blocked"     // by a compile error, which is among the findings
 	Excluded    SkipKind = "excluded"    // by build constraints
-	Unavailable SkipKind = "unavailable" // an unknown or plugin linter
+	Unavailable SkipKind = "unavailable" // an unknown linter, or a plugin that is not built
 	Pending     SkipKind = "pending"     // still being worked on
 	Failed      SkipKind = "failed"
 )
@@ -255,6 +255,8 @@ type Skip struct {
 	Kind    SkipKind
 	Linters []string // empty means all
 	Reason  string   // names the cause and, where there is one, the cure
+	// NeedsConsent says that the cure runs a repository's code, so only the user may choose it.
+	NeedsConsent bool
 }
 
 // Fails reports whether a skip of this kind keeps a run from passing.

@@ -24,6 +24,15 @@ type Spec struct {
 	// Careful runs one linter at a time and reports each as Progress, to find
 	// the one that ends the process.
 	Careful bool
+	Plugins Plugins
+}
+
+// Plugins says where a worker's plugins come from.
+type Plugins struct {
+	// Program is the custom build that is to be the worker. Empty means this program.
+	Program string
+	// Lack, unless empty, says why a plugin that the worker does not have is missing, and the cure.
+	Lack string
 }
 
 // SplitTags returns the build tags in entries that may each hold several, as the

@@ -103,6 +103,7 @@ func (a *app) rootCommand() *cobra.Command {
 		a.lspCommand(),
 		a.hookCommand(),
 		a.setupCommand(),
+		a.customCommand(),
 		a.statusCommand(),
 		a.stopCommand(),
 		a.versionCommand(),

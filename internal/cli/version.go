@@ -7,6 +7,8 @@ import (
 	"runtime/debug"
 
 	"github.com/spf13/cobra"
+
+	"github.com/hotlint/hotlint/internal/custom/edition"
 )
 
 func (a *app) versionCommand() *cobra.Command {
@@ -30,5 +32,5 @@ func versions() (hotlint, golangci string) {
 			golangci = dep.Version
 		}
 	}
-	return info.Main.Version, golangci
+	return cmp.Or(edition.Version(), info.Main.Version), golangci
 }

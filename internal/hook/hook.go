@@ -45,6 +45,7 @@ type handling struct {
 	// warnings are the sentences about what went unchecked, and notes those about
 	// anything else but findings.
 	warnings, notes []string
+	forUser         []string // the warnings that the model must not hear
 }
 
 // Answer handles an event and returns the reply to print, which is nil when
@@ -80,10 +81,13 @@ func (hook *Hook) Answer(ctx context.Context, event *Event) ([]byte, error) {
 		h.begin(ctx)
 	case afterEdit:
 		text := h.afterEdit(ctx)
-		reply = event.contextReply(text, h.warningText())
+		reply = event.contextReply(text, h.withUserOnly(h.warningText()))
 	case stop:
 		text, hold := h.stop(ctx)
-		reply = event.stopReply(text, h.warningText(), hold)
+		if !hold {
+			text = h.withUserOnly(text) // all of it goes to the user
+		}
+		reply = event.stopReply(text, h.withUserOnly(h.warningText()), hold)
 	}
 	return reply, session.save()
 }

@@ -49,7 +49,7 @@ func encode[T reply | progress](value T) []byte {
 // contextReply adds a text to the result of the agent's edit, and shows the user a warning.
 func (e *Event) contextReply(text, warning string) []byte {
 	if text == "" {
-		return nil
+		return e.output(reply{}, warning)
 	}
 	var r reply
 	switch e.Agent {

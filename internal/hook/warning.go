@@ -29,10 +29,17 @@ func (h *handling) cannotCheck(reason string) {
 	h.warnOnce("hotlint cannot check this code: " + reason)
 }
 
-// warnOf warns of a skip that no edit of the code will cure.
+// warnOf warns of a skip that no edit of the code will cure. The model never hears
+// of a cure that needs the user's consent, or it would run the command itself.
 func (h *handling) warnOf(skip *api.Skip) {
 	linters := strings.Join(skip.Linters, ", ")
 	switch {
+	case skip.NeedsConsent && h.event.reachesUser():
+		if warning := lacks + linters + ": " + skip.Reason; h.isNews(warning) {
+			h.forUser = append(h.forUser, warning)
+		}
+	case skip.NeedsConsent:
+		h.warnOnce(lacks + linters + ": it is a plugin, which only the user may set up")
 	case skip.Kind == api.Unavailable:
 		h.warnOnce(lacks + linters + ": " + skip.Reason)
 	case skip.Kind == api.Failed && linters == "":
@@ -59,4 +66,12 @@ func (h *handling) warningText() string {
 		p.line(report.Shorten(h.event.Dir, warning))
 	}
 	return strings.TrimSuffix(p.String(), "\n")
+}
+
+// withUserOnly returns a text for the user, with the warnings that the model must not hear.
+func (h *handling) withUserOnly(text string) string {
+	for _, warning := range h.forUser {
+		text = strings.TrimPrefix(strings.TrimSuffix(text, "\n")+"\n"+report.Shorten(h.event.Dir, warning), "\n")
+	}
+	return text
 }

@@ -48,6 +48,18 @@ func (a *agent) warnedAtStop() (user, model string) {
 	return a.split(a.send(a.payload(a.stop, a.stopping(false))), a.hold)
 }
 
+// saysOfPlugin checks that the command which builds a plugin reaches the user alone.
+func (a *agent) saysOfPlugin(user, model string) {
+	a.t.Helper()
+	a.says(user, "does not run house", "plugin")
+	if a.name != cursor.name {
+		a.says(user, "hotlint custom")
+	}
+	if strings.Contains(model, "hotlint custom") {
+		a.t.Errorf("the model is told %q", model)
+	}
+}
+
 var warnings = map[string]func(a *agent){
 	"a Go that is too new, at an edit": func(a *agent) {
 		a.write("go.mod", "go 1.24", "go 1.99")
@@ -78,9 +90,15 @@ var warnings = map[string]func(a *agent){
 		a.write(".golangci.yml", "unused]", "unused, house]\n  settings: {custom: {house: {type: module}}}")
 		a.begin().write("price.go", "// price", "save()")
 		user, model := a.warnedAtStop()
-		a.says(user, "does not run house", "plugin")
+		a.saysOfPlugin(user, model)
 		a.hears(model, "price.go:6 errcheck")
 		a.hears(a.edit("price.go", "save()", "// price"))
+	},
+	"a plugin, at a clean edit": func(a *agent) {
+		a.write(".golangci.yml", "unused]", "unused, house]\n  settings: {custom: {house: {type: module}}}")
+		a.begin()
+		a.saysOfPlugin(a.split(a.send(a.apply("price.go", "// price", "// cost")), a.context))
+		a.hears(a.edit("price.go", "// cost", "// price"))
 	},
 }
 

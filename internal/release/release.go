@@ -8,8 +8,9 @@ import (
 	"go/version"
 	"regexp"
 	"runtime"
-	"runtime/debug"
 	"strings"
+
+	"github.com/hotlint/hotlint/internal/custom/edition"
 )
 
 // number finds the release in "1.27", "go1.27.3 X:boringcrypto" and the like.
@@ -18,10 +19,10 @@ var number = regexp.MustCompile(`1\.\d+(\.\d+|rc\d+)?`)
 // Check returns an error, which names the cure, if wanted is a later language
 // than hotlint knows. The error begins with claim, such as "go.mod asks for".
 func Check(claim, wanted string) error {
-	return check(claim, wanted, runtime.Version(), debug.ReadBuildInfo)
+	return check(claim, wanted, runtime.Version(), edition.IsCustom())
 }
 
-func check(claim, wanted, built string, buildInfo func() (*debug.BuildInfo, bool)) error {
+func check(claim, wanted, built string, hasPlugins bool) error {
 	later, own := "go"+number.FindString(wanted), "go"+number.FindString(built)
 	if version.Compare(version.Lang(later), version.Lang(own)) <= 0 {
 		return nil
@@ -33,10 +34,10 @@ func check(claim, wanted, built string, buildInfo func() (*debug.BuildInfo, bool
 	case later == version.Lang(later):
 		toolchain += ".0"
 	}
-	install := ".` in hotlint's source directory"
-	if info, ok := buildInfo(); ok && info.Main.Sum != "" { // only a downloaded module has one
-		install = info.Main.Path + "@" + info.Main.Version + "`"
+	rebuild := "hotlint custom --no-plugins"
+	if hasPlugins {
+		rebuild = "hotlint custom"
 	}
-	return fmt.Errorf("%s %s, but hotlint was built with %s and cannot read a later Go's code; rebuild it with `GOTOOLCHAIN=%s go install %s",
-		claim, later, own, toolchain, install)
+	return fmt.Errorf("%s %s, but hotlint was built with %s and cannot read a later Go's code; rebuild it with `GOTOOLCHAIN=%s %s`",
+		claim, later, own, toolchain, rebuild)
 }

@@ -9,6 +9,7 @@ import (
 	"golang.org/x/mod/modfile"
 
 	"github.com/hotlint/hotlint/internal/api"
+	"github.com/hotlint/hotlint/internal/custom"
 	"github.com/hotlint/hotlint/internal/env"
 	"github.com/hotlint/hotlint/internal/source"
 	"github.com/hotlint/hotlint/internal/source/stamp"
@@ -21,6 +22,7 @@ type layout struct {
 	modules    stamp.Cache[*module]
 	workspaces stamp.Cache[[]string]
 	shims      stamp.Cache[bool]
+	plugins    custom.Finder
 }
 
 // listing is what matters of a directory's entries, by name.

@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"github.com/hotlint/hotlint/internal/api"
+	"github.com/hotlint/hotlint/internal/custom"
 	"github.com/hotlint/hotlint/internal/env"
 	"github.com/hotlint/hotlint/internal/worker"
 )
@@ -39,8 +40,9 @@ func parallelShares() int { return max(2, goruntime.GOMAXPROCS(0)/4) }
 
 // Settings configure a Runtime.
 type Settings struct {
-	StoreDir string    // the disk cache; empty means none
-	Log      io.Writer // gets what workers print, and why they end
+	StoreDir  string     // the disk cache; empty means none
+	CustomDir custom.Dir // the builds with plugins; empty means none
+	Log       io.Writer  // gets what workers print, and why they end
 	// Memory is the budget for all workers together, in bytes.
 	Memory uint64
 	// Idle is how long an unused worker lives.
@@ -141,6 +143,10 @@ func (p *pool) acquire(t *target) (*member, error) {
 	w := p.current[key]
 	if w != nil && !w.Usable() {
 		p.retire(w, "it has ended, or its directory is gone")
+		w = nil
+	}
+	if w != nil && w.status.Spec.Plugins != t.spec.Plugins {
+		p.retire(w, "its plugins have changed")
 		w = nil
 	}
 	if w == nil {

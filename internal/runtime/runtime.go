@@ -14,6 +14,7 @@ import (
 	"path/filepath"
 
 	"github.com/hotlint/hotlint/internal/api"
+	"github.com/hotlint/hotlint/internal/custom"
 )
 
 // Runtime is an api.Service that owns its workers.
@@ -26,7 +27,7 @@ type Runtime struct {
 
 // New returns a Runtime that has started nothing yet. The caller must Close it.
 func New(settings Settings) *Runtime {
-	return &Runtime{storeDir: settings.StoreDir, pool: newPool(settings)}
+	return &Runtime{storeDir: settings.StoreDir, layout: layout{plugins: custom.Finder{Dir: settings.CustomDir}}, pool: newPool(settings)}
 }
 
 // Close lets each worker finish its disk cache writes, and waits until all are gone.

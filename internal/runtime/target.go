@@ -25,7 +25,8 @@ type target struct {
 
 // key is equal for targets that one worker can serve. It leaves out the
 // variables that cannot change a finding, so that an editor, an agent and a
-// shell share a worker.
+// shell share a worker. It leaves out the plugins, so that a new build's worker
+// takes the place of the last one's.
 func (t *target) key() string {
 	settings := map[string]string{}
 	for _, entry := range t.environ {
@@ -36,7 +37,9 @@ func (t *target) key() string {
 			}
 		}
 	}
-	return fmt.Sprintf("%#v %q %q %s", t.spec, settings, t.goWork, t.goCommand.identity)
+	spec := t.spec
+	spec.Plugins = api.Plugins{}
+	return fmt.Sprintf("%#v %q %q %s", spec, settings, t.goWork, t.goCommand.identity)
 }
 
 // goVariable matches GOFLAGS, GOOS and the like, but not GOOGLE_API_KEY.
@@ -67,14 +70,16 @@ func (v *view) targetOf(dir string, s owner, storeDir string) (*target, error) {
 	} else if v.unsaved[dir] != nil {
 		root = env.Nearest(dir, ".") // a worker needs a directory that exists
 	}
+	config := v.configOf(s)
 	return &target{
 		spec: api.Spec{
 			Dir:       root,
 			NoModule:  s.module == "",
-			Config:    v.configOf(s),
+			Config:    config,
 			BuildTags: union(api.SplitTags(v.options.BuildTags)),
 			Roots:     rootsBeyond(v.options.Env, root, v.options.Roots),
 			StoreDir:  storeDir,
+			Plugins:   v.layout.plugins.Find(v.options.Env, root, config),
 		},
 		environ:   v.options.Env,
 		goWork:    goWork,

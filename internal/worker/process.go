@@ -51,7 +51,7 @@ func Start(spec api.Spec, environ []string, goWork string, log io.Writer) (*Proc
 		return nil, fmt.Errorf("%w; set TMPDIR to a directory that you can write to", err)
 	}
 	spec.ScratchDir = scratch
-	child, err := spawn.StartOrTakeSpare(spec.Dir, (&exec.Cmd{Env: environ}).Environ()) // which keeps each name's last value
+	child, err := spawn.StartOrTakeSpare(spec.Plugins.Program, spec.Dir, (&exec.Cmd{Env: environ}).Environ()) // which keeps each name's last value
 	if err != nil {
 		removeScratch()
 		return nil, fmt.Errorf("cannot start a worker: %w; if hotlint was moved or removed, start it again", err)

@@ -1,6 +1,7 @@
-// Package worker runs an api.Worker in a child process of hotlint's own binary.
-// Linters keep settings in globals, print and exit, so they get a process that
-// can be thrown away, and calls travel over pipes that they cannot print to.
+// Package worker runs an api.Worker in a child process of hotlint's own binary, or
+// of a custom build of it. Linters keep settings in globals, print and exit, so they
+// get a process that can be thrown away, and calls travel over pipes that they
+// cannot print to.
 package worker
 
 import (

@@ -31,19 +31,31 @@ func (f *findings) add(place, text, linter string) {
 	}
 }
 
+// uncapped begins a command line of golangci-lint's that hides no finding.
+var uncapped = []string{
+	"run", "--allow-parallel-runners", "--timeout=0", "--show-stats=false", "--output.json.path=stdout", "--path-mode=abs",
+	"--max-issues-per-linter=0", "--max-same-issues=0", "--uniq-by-line=false",
+}
+
 // oracle returns what golangci-lint finds in dir, with nothing hidden by its caps.
 func oracle(t *testing.T, dir string, environ []string, args ...string) findings {
 	t.Helper()
-	args = append([]string{
-		"run", "--allow-parallel-runners", "--timeout=0", "--show-stats=false", "--output.json.path=stdout", "--path-mode=abs",
-		"--max-issues-per-linter=0", "--max-same-issues=0", "--uniq-by-line=false",
-	}, args...)
+	args = slices.Concat(uncapped, args)
 	kept := filepath.Join(testenv.SharedDir(t, "oracle"), answerKey(t, dir, args))
 	var want findings
 	if text, err := os.ReadFile(kept); err == nil && json.Unmarshal(text, &want) == nil {
 		return want
 	}
-	out := testenv.RunProgram(t, testenv.Oracle(t), dir, environ, "", args...)
+	want = oracleFindings(t, dir, testenv.RunProgram(t, testenv.Oracle(t), dir, environ, "", args...))
+	text, err := json.Marshal(want)
+	testenv.Check(t, err)
+	testenv.WriteFile(t, kept, string(text))
+	return want
+}
+
+// oracleFindings reads the output of an uncapped run in dir.
+func oracleFindings(t *testing.T, dir string, out testenv.Output) (want findings) {
+	t.Helper()
 	var answer struct {
 		Issues []struct {
 			FromLinter, Text string
@@ -66,9 +78,6 @@ func oracle(t *testing.T, dir string, environ []string, args ...string) findings
 	if t.Failed() {
 		t.FailNow()
 	}
-	text, err := json.Marshal(want)
-	testenv.Check(t, err)
-	testenv.WriteFile(t, kept, string(text))
 	return want
 }
 

@@ -5,6 +5,7 @@
 //	go test ./test/parity                             the test files, and cobra
 //	go test ./test/parity -run Files/errcheck         one linter's test files
 //	HOTLINT_FULL=1 go test ./test/parity -timeout 0   also larger modules, dealt packages and every linter
+//	HOTLINT_PLUGINS=1 go test ./test/parity -run Plugin   a local plugin; with HOTLINT_FULL=1, published ones too
 //
 // golangci-lint's answers are kept outside the repository, by content.
 package parity

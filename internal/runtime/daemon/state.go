@@ -8,6 +8,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/hotlint/hotlint/internal/custom"
 	"github.com/hotlint/hotlint/internal/env"
 	"github.com/hotlint/hotlint/internal/runtime"
 	"github.com/hotlint/hotlint/internal/runtime/daemon/place"
@@ -53,10 +54,11 @@ func LogPath(environ []string) string { return place.Log(StateDir(environ)) }
 // readSettings reads the variables that size a runtime.
 func readSettings(stateDir string, environ []string) (runtime.Settings, error) {
 	settings := runtime.Settings{
-		StoreDir: filepath.Join(stateDir, "store"),
-		Log:      &logFile{stateDir: stateDir},
-		Memory:   defaultMemoryMB << 20,
-		Idle:     defaultIdle,
+		StoreDir:  filepath.Join(stateDir, "store"),
+		CustomDir: custom.DirIn(stateDir),
+		Log:       &logFile{stateDir: stateDir},
+		Memory:    defaultMemoryMB << 20,
+		Idle:      defaultIdle,
 	}
 	if value := env.Getenv(environ, "HOTLINT_DAEMON"); value != "" && value != "0" && value != "1" {
 		return settings, fmt.Errorf("HOTLINT_DAEMON is %q; set it to 0 or 1", value)

@@ -27,6 +27,7 @@ type assembly struct {
 	failures map[failure][]string // the directories that have each
 	// reported holds the outcomes whose compile errors are in. One may block many.
 	reported map[*driver.Outcome]bool
+	upstream map[string]*upstreamFile
 	// converted says that a formatter ran on a file with CRLF or a byte order mark.
 	converted bool
 }
@@ -37,7 +38,7 @@ type failure struct{ linter, reason string }
 func (c *check) result(ctx context.Context, lines *changed.LineFilter) (*api.Result, error) {
 	a := &assembly{check: c, named: map[string][]string{}, seen: map[api.FindingID]bool{}, failures: map[failure][]string{}, reported: map[*driver.Outcome]bool{}}
 	a.Hashes, a.Notices, a.Skipped = map[string]source.Hash{}, slices.Concat(c.config.Notices, lines.Notices), slices.Concat(c.choice.Skipped, lines.Skipped)
-	a.Code = c.code
+	a.Code, a.upstream = c.code, c.collectUpstream()
 	for _, path := range c.job.Files {
 		a.named[filepath.Dir(path)] = append(a.named[filepath.Dir(path)], path)
 	}
@@ -58,6 +59,9 @@ func (c *check) result(ctx context.Context, lines *changed.LineFilter) (*api.Res
 		if err := a.addDirectory(ctx, dir); err != nil {
 			return nil, err
 		}
+	}
+	if err := a.addUpstream(ctx); err != nil {
+		return nil, err
 	}
 	a.addFailures()
 	if a.converted {
@@ -176,6 +180,9 @@ func (a *assembly) addOutcome(ctx context.Context, outcome *driver.Outcome) erro
 			a.converted = a.converted || formats && f.Converted
 			if linters := unparsed[f.Path]; linters != nil {
 				a.skip(f.Path, api.Blocked, "it has a syntax error", linters...)
+			}
+			if raised := a.takeUpstream(f.Path); raised != nil {
+				issues[f.Path] = append(issues[f.Path], raised...)
 			}
 		}
 	}

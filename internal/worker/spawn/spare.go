@@ -25,17 +25,17 @@ func StartSpare() {
 		return
 	}
 	environ := os.Environ()
-	if child, err := Start(dir, environ); err == nil {
+	if child, err := Start("", dir, environ); err == nil {
 		waiting.Store(&spare{child, dir, environ})
 	}
 }
 
 // StartOrTakeSpare is Start, unless the spare worker fits.
-func StartOrTakeSpare(dir string, environ []string) (*Child, error) {
-	if s := waiting.Load(); s != nil && s.dir == dir && slices.Equal(s.environ, environ) && waiting.CompareAndSwap(s, nil) {
+func StartOrTakeSpare(program, dir string, environ []string) (*Child, error) {
+	if s := waiting.Load(); s != nil && program == "" && s.dir == dir && slices.Equal(s.environ, environ) && waiting.CompareAndSwap(s, nil) {
 		return s.child, nil
 	}
-	return Start(dir, environ)
+	return Start(program, dir, environ)
 }
 
 // DropSpare ends the spare worker if nobody took it.

@@ -18,11 +18,13 @@ type Child struct {
 	Output         *os.File // its standard output and error
 }
 
-// Start starts a worker. No name may be in environ twice.
-func Start(dir string, environ []string) (_ *Child, err error) {
-	executable, err := os.Executable()
-	if err != nil {
-		return nil, err
+// Start starts a program, or this one if that is empty, as a worker. No name may be
+// in environ twice.
+func Start(program, dir string, environ []string) (_ *Child, err error) {
+	if program == "" {
+		if program, err = os.Executable(); err != nil {
+			return nil, err
+		}
 	}
 	var readers, writers [3]*os.File
 	defer func() {
@@ -46,11 +48,11 @@ func Start(dir string, environ []string) (_ *Child, err error) {
 	if err != nil {
 		return nil, err
 	}
-	args := []string{executable, Command}
+	args := []string{program, Command}
 	for _, fd := range descriptors {
 		args = append(args, strconv.FormatUint(uint64(fd), 10))
 	}
-	process, err := os.StartProcess(executable, args, attr)
+	process, err := os.StartProcess(program, args, attr)
 	if err != nil {
 		return nil, err
 	}

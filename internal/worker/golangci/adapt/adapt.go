@@ -91,6 +91,7 @@ func (l *Linters) adapt(name string) *adapted {
 	}
 	r, stock := rowOf(name), l.loaded.Linter(name).Linter.(*goanalysis.Linter)
 	a := &adapted{stock: stock, Linter: driver.Linter{Name: name, NeedsTypes: stock.LoadMode() >= goanalysis.LoadModeTypesInfo, Searches: r.searches, Varies: r.varies}}
+	a.NeedsTypes = a.NeedsTypes || l.loaded.IsPlugin(name) // logcheck says that it needs none, and reads them
 	a.prepare = sync.OnceValue(func() error { return l.prepare(stock) })
 	whole := &site{Linters: l, linter: a}
 	a.Inputs = r.inputsAt(whole)

@@ -32,6 +32,7 @@ func onDisk(run runner) runner {
 			own.Fset = disk.Fset
 			if disk.Dir != p.Package.Dir {
 				p.Amend = realNames(disk.Dir, p.Package.Dir)
+				own.ReadFile = func(path string) ([]byte, error) { return pass.ReadFile(realPath(path, disk.Dir, p.Package.Dir)) }
 			}
 			value, err = run(p, &own)
 			return err
@@ -73,11 +74,15 @@ func realNames(shadow, dir string) func(*api.Issue) {
 	}
 	replace := strings.NewReplacer(pairs...).Replace
 	return func(issue *api.Issue) {
-		if filepath.Dir(issue.Path) == shadow {
-			issue.Path = filepath.Join(dir, filepath.Base(issue.Path))
-		}
-		issue.Text = replace(issue.Text)
+		issue.Path, issue.Text = realPath(issue.Path, shadow, dir), replace(issue.Text)
 	}
+}
+
+func realPath(path, shadow, dir string) string {
+	if filepath.Dir(path) == shadow {
+		return filepath.Join(dir, filepath.Base(path))
+	}
+	return path
 }
 
 // goimportsRunner: the packages that it offers for an undefined name depend on where

@@ -57,13 +57,13 @@ type row struct {
 	analyzers map[string]row
 }
 
-// rowOf returns a linter's row. A linter that was never read gets the whole
-// package, and files that hold the analysed text.
+// rowOf returns a linter's row. A linter that was never read, such as a plugin,
+// gets the whole package, and files that hold the analysed text, and may report in its imports.
 func rowOf(linter string) row {
 	if r, known := rows[linter]; known {
 		return r
 	}
-	return row{disk: true, minds: anyMakeup}
+	return row{disk: true, minds: anyMakeup, inputs: importedSource}
 }
 
 func (r row) of(analyzer *analysis.Analyzer) row {

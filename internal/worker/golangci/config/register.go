@@ -13,18 +13,15 @@ import (
 )
 
 // built hands the Manager linters that exist already. It is the Manager's only
-// builder, so no plugin is ever loaded.
+// builder, so no .so file is ever opened.
 type built []*linter.Config
 
 func (b built) Build(*config.Config) ([]*linter.Config, error) { return b, nil }
 
 // register validates the config and works out which linters it turns on.
 func (l *Loaded) register(linters []*linter.Config) error {
-	var known []string
-	for _, lc := range linters {
-		known = append(known, lc.AllNames()...)
-	}
-	l.setAsideForeign(known)
+	linters = append(linters, l.buildPlugins(namesOf(linters))...)
+	l.setAsideForeign(namesOf(linters))
 	if err := l.Config.Validate(); err != nil {
 		return err
 	}
@@ -48,16 +45,20 @@ func (l *Loaded) register(linters []*linter.Config) error {
 	return nil
 }
 
-// setAsideForeign takes plugins and unknown names out of the config's lists,
-// where golangci-lint would refuse them, and marks them as unavailable.
+func namesOf(linters []*linter.Config) (names []string) {
+	for _, lc := range linters {
+		names = append(names, lc.AllNames()...)
+	}
+	return names
+}
+
+// setAsideForeign takes unusable plugins and unknown names out of the config's lists,
+// where golangci-lint would refuse them, and marks the latter as unavailable.
 func (l *Loaded) setAsideForeign(known []string) {
 	linters := &l.Config.Linters
 	for name := range linters.Settings.Custom {
-		if !slices.Contains(known, name) {
-			l.Unusable[name] = Obstacle{api.Unavailable, "it is a plugin, and hotlint loads none; run golangci-lint for it, and hotlint with --disable " + name}
-			if linters.Default != config.GroupNone {
-				l.Enabled[name] = true
-			}
+		if !slices.Contains(known, name) && linters.Default != config.GroupNone {
+			l.Enabled[name] = true
 		}
 	}
 	foreign := func(name string) bool { return !slices.Contains(known, name) }
@@ -66,7 +67,7 @@ func (l *Loaded) setAsideForeign(known []string) {
 			continue
 		}
 		l.Enabled[name] = true
-		if _, plugin := linters.Settings.Custom[name]; !plugin {
+		if !l.IsPlugin(name) {
 			l.Unusable[name] = Obstacle{api.Unavailable, "it is unknown to the golangci-lint in hotlint" + DidYouMean(name, known)}
 		}
 	}
@@ -75,7 +76,7 @@ func (l *Loaded) setAsideForeign(known []string) {
 			continue
 		}
 		delete(l.Enabled, name)
-		if _, plugin := linters.Settings.Custom[name]; !plugin {
+		if !l.IsPlugin(name) {
 			l.noticef("unknown linter %s under linters.disable%s", name, DidYouMean(name, known))
 		}
 	}

@@ -61,7 +61,12 @@ func (l *Loaded) SettingsYAML() func(name string) (string, error) {
 		"linters":    plain(reflect.ValueOf(l.Config.Linters.Settings)).(map[string]any),
 		"formatters": plain(reflect.ValueOf(l.Config.Formatters.Settings)).(map[string]any),
 	}
-	return func(name string) (string, error) { return toYAML(Descend(sections[golangci.SectionOf(name)], name)) }
+	return func(name string) (string, error) {
+		if l.IsPlugin(name) {
+			return toYAML(Descend(sections["linters"], "custom", name))
+		}
+		return toYAML(Descend(sections[golangci.SectionOf(name)], name))
+	}
 }
 
 // plain turns settings into maps and lists, under the keys that a config uses.

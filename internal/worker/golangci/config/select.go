@@ -52,7 +52,7 @@ func (l *Loaded) Select(selection api.Selection) (*Choice, error) {
 		case !chosen:
 		case bad.Kind == api.Unavailable && slices.Contains(selection.Disable, "all") && !only[name]:
 		case unusable:
-			choice.Skipped = append(choice.Skipped, api.Skip{Path: l.Spec.Dir, Kind: bad.Kind, Linters: []string{name}, Reason: bad.Reason})
+			choice.Skipped = append(choice.Skipped, api.Skip{Path: l.Spec.Dir, Kind: bad.Kind, Linters: []string{name}, Reason: bad.Reason, NeedsConsent: bad.Kind == api.Unavailable && l.IsPlugin(name)})
 		case !l.DoesNothing(name):
 			choice.Run = append(choice.Run, name)
 		}
