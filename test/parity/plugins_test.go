@@ -84,9 +84,9 @@ func (r *pluginRepository) buildOracle() string {
 	return filepath.Join(dir, "golangci-lint")
 }
 
-// upstreamColumn matches that of a plugin's finding in the package that the modules
+// upstreamColumn matches that of a plugin's finding in a package that the modules
 // here import. Export data has no columns.
-var upstreamColumn = regexp.MustCompile(`^(till/till\.go:\d+):\d+`)
+var upstreamColumn = regexp.MustCompile(`^((?:till/till|\S*/os/\w+)\.go:\d+):\d+`)
 
 func (f findings) withoutUpstreamColumns() (rest findings) {
 	for _, line := range f {
@@ -210,5 +210,6 @@ func TestPublishedPlugins(t *testing.T) {
 	r.environ = append(r.environ, "GOPROXY=file://"+filepath.ToSlash(testenv.Go(t, testenv.Root(), "env", "GOMODCACHE"))+"/cache/download", "GONOSUMDB=*")
 	r.expect(0, "Built custom-gcl", "custom")
 	r.expectAmong(r.agreesThroughEdits(oracle, "till.Open()", "till.Weigh(nil)\n\ttill.Open()"),
-		`^shop\.go.*\(logcheck\)$`, `^api/types\.go.*\(kubeapilinter\)$`, `(?s)^shop\.go.*\(nilaway\)$`, `(?s)^till/till\.go.*Weigh.*\(nilaway\)$`)
+		`^shop\.go.*\(logcheck\)$`, `^api/types\.go.*\(kubeapilinter\)$`,
+		`(?s)^shop\.go.*\(nilaway\)$`, `(?s)^till/till\.go.*Weigh.*\(nilaway\)$`, `(?s)^\S*/os/file\.go.*\(nilaway\)$`)
 }

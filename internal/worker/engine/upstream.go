@@ -65,10 +65,10 @@ func importedFile(pkg *workspace.Package, path string, seen map[*workspace.Packa
 	}
 	seen[pkg] = true
 	if f := fileOf(pkg, path); f != nil {
-		if pkg.Immutable != "" {
-			f = workspace.ReadFile(path)
-		}
 		return &upstreamFile{pkg: pkg, file: f}
+	}
+	if pkg.Immutable != "" && pkg.Dir == filepath.Dir(path) { // it lists no files
+		return &upstreamFile{pkg: pkg, file: workspace.ReadFile(path)}
 	}
 	for _, imp := range pkg.Imports {
 		if found := importedFile(imp.Package, path, seen); found != nil {

@@ -27,6 +27,9 @@ func (l *Linters) FactSettings() (map[*analysis.Analyzer]string, error) {
 		if err != nil {
 			return nil, err
 		}
+		if l.loaded.IsPlugin(lc.Name()) { // nilaway's facts hold paths from the working directory
+			settings += l.loaded.Spec.Dir
+		}
 		for _, analyzer := range withFacts {
 			all[analyzer] += settings
 		}
