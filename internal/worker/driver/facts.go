@@ -8,6 +8,7 @@ import (
 	"go/types"
 	"reflect"
 	"slices"
+	"strings"
 
 	"golang.org/x/tools/go/analysis"
 	"golang.org/x/tools/go/types/objectpath"
@@ -48,9 +49,52 @@ func (f fact) pos() token.Pos {
 	return f.object.Pos()
 }
 
-// describe returns text that differs whenever the facts do.
+// describe returns text that differs whenever the facts do, and only then. A fact
+// with pointers is described as importers get it, since an address says nothing.
 func describe(value analysis.Fact) string {
-	return fmt.Sprintf("%#v", reflect.ValueOf(value).Elem().Interface())
+	text := fmt.Sprintf("%#v", reflect.ValueOf(value).Elem().Interface())
+	if !strings.Contains(text, ")(0x") {
+		return text
+	}
+	var buffer bytes.Buffer
+	imported := reflect.New(reflect.TypeOf(value).Elem())
+	if gob.NewEncoder(&buffer).Encode(value) != nil || gob.NewDecoder(&buffer).DecodeValue(imported) != nil {
+		return text // importers get the error
+	}
+	return spell(imported, map[uintptr]bool{})
+}
+
+// spell writes a value out, with what its pointers lead to.
+func spell(v reflect.Value, within map[uintptr]bool) string {
+	var parts []string
+	switch v.Kind() {
+	case reflect.Pointer:
+		if !v.IsNil() && !within[v.Pointer()] {
+			within[v.Pointer()] = true
+			defer delete(within, v.Pointer())
+			parts = append(parts, spell(v.Elem(), within))
+		}
+	case reflect.Interface:
+		if !v.IsNil() {
+			parts = append(parts, v.Elem().Type().String(), spell(v.Elem(), within))
+		}
+	case reflect.Struct:
+		for _, field := range v.Fields() {
+			parts = append(parts, spell(field, within))
+		}
+	case reflect.Slice, reflect.Array:
+		for _, item := range v.Seq2() {
+			parts = append(parts, spell(item, within))
+		}
+	case reflect.Map:
+		for key, item := range v.Seq2() {
+			parts = append(parts, spell(key, within)+":"+spell(item, within))
+		}
+		slices.Sort(parts)
+	default:
+		return fmt.Sprintf("%#v", v)
+	}
+	return "{" + strings.Join(parts, ",") + "}"
 }
 
 // factHeader comes before a fact's value in the encoding.

@@ -108,11 +108,14 @@ func spansFiles(issue api.Issue) bool {
 		})
 }
 
-// quotesDependency returns a test for issues whose text may have a position outside
-// the package. There is no telling where a relative path starts, but only the
-// package's own code is quoted by a range of lines.
+// quotesDependency returns a test for issues that lie outside the package, or whose
+// text may have a position there. There is no telling where a relative path starts,
+// but only the package's own code is quoted by a range of lines.
 func quotesDependency(pkg *workspace.Package) func(api.Issue) bool {
 	return func(issue api.Issue) bool {
+		if strings.HasSuffix(issue.Path, ".go") && filepath.Dir(issue.Path) != pkg.Dir {
+			return true
+		}
 		return strings.Contains(issue.Text, ".go:") && slices.ContainsFunc(quotedPosition.FindAllString(issue.Text, -1), func(quote string) bool {
 			name := filepath.FromSlash(quote[:strings.LastIndexByte(quote, ':')])
 			return !strings.HasSuffix(quote, "-") && !slices.ContainsFunc(pkg.Files, func(f *workspace.File) bool { return f.Path == name })

@@ -76,14 +76,6 @@ func otherFiles(*site) inputs {
 	}
 }
 
-// importedSource is for one that may report in an import, whose lines can move
-// without a change to its summary.
-func importedSource(*site) inputs {
-	return func(pkg *workspace.Package) (string, error) {
-		return fmt.Sprintf("%x", workspace.Identify([]*workspace.Package{pkg})), nil
-	}
-}
-
 func moduleFiles(s *site) inputs {
 	files := fmt.Sprintf("%x", s.workspace.ModuleFiles())
 	return func(*workspace.Package) (string, error) { return files, nil }

@@ -58,12 +58,12 @@ type row struct {
 }
 
 // rowOf returns a linter's row. A linter that was never read, such as a plugin,
-// gets the whole package, and files that hold the analysed text, and may report in its imports.
+// gets the whole package, and files that hold the analysed text.
 func rowOf(linter string) row {
 	if r, known := rows[linter]; known {
 		return r
 	}
-	return row{disk: true, minds: anyMakeup, inputs: importedSource}
+	return row{disk: true, minds: anyMakeup}
 }
 
 func (r row) of(analyzer *analysis.Analyzer) row {
