@@ -4,6 +4,8 @@ package api
 type CatalogRequest struct {
 	Options Options
 	Path    string
+	// SourceOnly asks for nothing but the Catalog's Source, which is quick.
+	SourceOnly bool
 }
 
 // Catalog is the answer to a CatalogRequest.

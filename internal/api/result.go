@@ -32,6 +32,11 @@ type Result struct {
 	Hashes map[string]source.Hash
 	// Unchecked lists the named paths in which nothing could be checked.
 	Unchecked []string
+	// Empty lists those of them that are directories without Go files.
+	Empty []string
+	// Unfiltered has the linter, text, path and line of each issue, as they were
+	// before any exclusion. It is set only if the Query asks.
+	Unfiltered []Issue
 	// ConfigErrors lists the unusable configs, each of which is also the reason of a skip.
 	ConfigErrors []ConfigError
 	// Code identifies the source and the config that a worker analysed. It is set
@@ -121,6 +126,19 @@ type Finding struct {
 	// MaybeOld is set where the config asks for changed lines and they cannot be
 	// found. Nothing may fix such a finding, so it has no Fixes.
 	MaybeOld bool
+	Stock    Stock
+}
+
+// Stock is what golangci-lint's own formats print of a finding, and no others do.
+type Stock struct {
+	// NoColumn and NoOffset say what the linter left out of its position.
+	NoColumn, NoOffset bool
+	// These are as in Issue.
+	LineTo               int
+	ExpectNoLint         bool
+	ExpectedNoLintLinter string
+	// Formatting holds a formatter's edits at the finding's place. Nothing guards them.
+	Formatting []Fix
 }
 
 // FindingID tells a finding from the others, for as long as the text stays the same.

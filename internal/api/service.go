@@ -43,6 +43,8 @@ type Options struct {
 	BuildTags []string // added to the config's
 	Env       []string // the caller's environment, as from os.Environ
 	Roots     []string // directories, beside the repository, whose files a config may name
+	// RunKeys replace keys of the config's run section, such as "tests".
+	RunKeys map[string]string
 }
 
 // Selection changes which linters run, for one call. The names mean what they
@@ -76,13 +78,28 @@ type Query struct {
 	// Named is the request's Paths, and is set by the runtime. A revision belongs
 	// to their repositories.
 	Named []string
-	// IgnoreNew sets aside the config's issues.new* keys.
+	// IgnoreNew sets aside the config's issues.new* keys, and puts New in their place.
 	IgnoreNew bool
+	New       NewLines
+	// Unfiltered asks for a Result's Unfiltered.
+	Unfiltered bool
 	// Poll says that the request comes by itself, and again. It does not end a pause.
 	Poll bool
 	// Budget, unless zero, is how long to wait. What is not done by then is
 	// skipped as pending, and the work goes on for the next call.
 	Budget time.Duration
+}
+
+// NewLines holds what a config's issues.new* keys and whole-files do. The zero
+// value keeps every finding.
+type NewLines struct {
+	Unstaged, WholeFiles bool
+	Revision, MergeBase  string
+	// PatchFile is a config's, and is read as far as a config may have it read.
+	PatchFile string
+	// Patch is the caller's own, and counts if PatchDir says where its names start.
+	Patch    []byte
+	PatchDir string
 }
 
 // InspectRequest asks for the findings of files and directories.
@@ -94,6 +111,11 @@ type InspectRequest struct {
 	Paths []string
 	// Recursive extends each directory to everything below it.
 	Recursive bool
+	// Shallow lists those of Paths that Recursive does not extend.
+	Shallow []string
+	// OwnModule stops Recursive at nested modules, as the go command stops "./...".
+	// From outside any module, it enters only those of a workspace.
+	OwnModule bool
 	// Importers adds the packages of the workspace that import, directly or
 	// not, a package that Paths name.
 	Importers bool
@@ -114,6 +136,9 @@ type FormatRequest struct {
 	Text      []byte // normalised
 	// KeepImports stops goimports from adding or removing an import.
 	KeepImports bool
+	// Regardless formats even a file that is generated or excluded. A selected
+	// formatter that cannot run is then an error.
+	Regardless bool
 }
 
 // Formatted is the answer to a FormatRequest.

@@ -16,7 +16,8 @@ type Spec struct {
 	// ChosenTags are not the caller's. They are added to whichever tags apply, to
 	// bring named files into the build.
 	ChosenTags []string
-	Roots      []string // as in Options
+	Roots      []string          // as in Options
+	RunKeys    map[string]string // likewise
 	// StoreDir holds the disk cache. Empty means none.
 	StoreDir string
 	// ScratchDir is the worker's own. Whoever starts the worker removes it.

@@ -25,6 +25,7 @@ func merge(results ...*api.Result) *api.Result {
 		all.Skipped = append(all.Skipped, r.Skipped...)
 		all.Configs = append(all.Configs, r.Configs...)
 		all.Files = append(all.Files, r.Files...)
+		all.Empty, all.Unfiltered = append(all.Empty, r.Empty...), append(all.Unfiltered, r.Unfiltered...)
 		all.Notices = appendNew(all.Notices, r.Notices)
 		all.ConfigErrors = appendNew(all.ConfigErrors, r.ConfigErrors)
 		all.Vet, all.Unvetted = append(all.Vet, r.Vet...), append(all.Unvetted, r.Unvetted...)

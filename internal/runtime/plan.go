@@ -114,13 +114,26 @@ func (p *plan) addDir(path string) {
 		p.parts[path] = append(p.parts[path], part{dir, s})
 	}}
 	reason := "it holds no Go files of its own; name a package's directory, or let hotlint recurse"
-	if p.req.Recursive {
-		to.enters = func(owner) bool { return true }
+	if p.req.Recursive && !slices.Contains(p.req.Shallow, path) {
+		to.enters = p.entersFrom(path)
 		reason = "there are no Go files in or below it; name a directory that has some"
 	}
 	p.view.walk(path, to)
 	if len(p.parts[path]) == 0 && len(p.known.Skipped) == skips {
 		p.skip(path, api.Failed, reason)
+		p.known.Empty = append(p.known.Empty, path)
+	}
+}
+
+// entersFrom says where recursion from a directory goes.
+func (p *plan) entersFrom(dir string) func(owner) bool {
+	start := p.view.ownerOf(dir).module
+	return func(within owner) bool {
+		if !p.req.OwnModule || within.module == start {
+			return true
+		}
+		goWork, _ := p.view.workspaceOf(within.module)
+		return start == "" && goWork != "off"
 	}
 }
 

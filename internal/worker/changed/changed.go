@@ -35,8 +35,8 @@ type LineFilter struct {
 func Lines(ctx context.Context, loaded *config.Loaded, job *api.Job) (*LineFilter, error) {
 	q, issues := &job.Query, loaded.Config.Issues
 	if q.IgnoreNew {
-		issues.Diff, issues.WholeFiles = false, false
-		issues.DiffFromRevision, issues.DiffFromMergeBase, issues.DiffPatchFilePath = "", "", ""
+		issues.Diff, issues.WholeFiles = q.New.Unstaged, q.New.WholeFiles
+		issues.DiffFromRevision, issues.DiffFromMergeBase, issues.DiffPatchFilePath = q.New.Revision, q.New.MergeBase, q.New.PatchFile
 	}
 	filter := &LineFilter{wholeFiles: issues.WholeFiles, changed: map[string]*git.Change{}, unanswered: map[string]bool{}}
 	var err error
@@ -45,10 +45,16 @@ func Lines(ctx context.Context, loaded *config.Loaded, job *api.Job) (*LineFilte
 		filter.off = true
 	case q.NewFromRev != "":
 		err = addGitChanges(ctx, loaded, filter, job, since{revision: q.NewFromRev})
+	case q.New.PatchDir != "":
+		if err = filter.addPatch(q.New.PatchDir, q.New.Patch); err != nil {
+			err = &api.UsageError{Message: "cannot read the patch: " + err.Error()}
+		}
 	case issues.DiffPatchFilePath != "":
-		if err = addPatch(loaded, filter, issues.DiffPatchFilePath); err != nil {
+		if err = addPatchFile(loaded, filter, issues.DiffPatchFilePath); err != nil {
 			err = &api.ConfigError{Path: loaded.Spec.Config, Message: "issues.new-from-patch: " + err.Error()}
 		}
+	case strings.HasPrefix(q.New.Revision, "-") || strings.HasPrefix(q.New.MergeBase, "-"):
+		err = &api.UsageError{Message: "a revision starts with a dash, as an option of git's would; name a commit"}
 	case strings.HasPrefix(issues.DiffFromRevision, "-") || strings.HasPrefix(issues.DiffFromMergeBase, "-"):
 		err = &api.ConfigError{Path: loaded.Spec.Config, Message: "a revision under issues starts with a dash, as an option of git's would; name a commit"}
 	case issues.Diff || issues.DiffFromRevision != "" || issues.DiffFromMergeBase != "":
@@ -96,13 +102,17 @@ func (l *LineFilter) add(dir string, changed git.Changes) {
 	}
 }
 
-func addPatch(loaded *config.Loaded, filter *LineFilter, path string) error {
+func addPatchFile(loaded *config.Loaded, filter *LineFilter, path string) error {
 	patch, err := loaded.ReadNamed(path)
 	if err != nil {
 		return err
 	}
+	return filter.addPatch(loaded.Spec.Dir, patch)
+}
+
+func (l *LineFilter) addPatch(dir string, patch []byte) error {
 	changed, err := git.ParsePatch(patch)
-	filter.add(loaded.Spec.Dir, changed)
+	l.add(dir, changed)
 	return err
 }
 
@@ -119,6 +129,10 @@ func addGitChanges(ctx context.Context, loaded *config.Loaded, filter *LineFilte
 		root := git.WorkTree(dir)
 		dirsIn[root] = append(dirsIn[root], dir)
 	}
+	asker := loaded.Name()
+	if job.Query.IgnoreNew {
+		asker = "the flags for new findings"
+	}
 	trees := newWorkTrees(job.Query.Named)
 	for _, root := range slices.Sorted(maps.Keys(dirsIn)) {
 		c := &comparison{trees: trees, root: root, dir: loaded.Spec.Dir, overlay: job.Query.Overlay, scratchDir: loaded.Spec.ScratchDir}
@@ -129,7 +143,7 @@ func addGitChanges(ctx context.Context, loaded *config.Loaded, filter *LineFilte
 		case err == nil:
 			filter.add(c.dir, changed)
 		case job.Query.NewFromRev == "":
-			filter.Notices = append(filter.Notices, fmt.Sprintf("%s: cannot find the changed lines (%v), so findings on all lines are reported, and none is fixed", loaded.Name(), err))
+			filter.Notices = append(filter.Notices, fmt.Sprintf("%s: cannot find the changed lines (%v), so findings on all lines are reported, and none is fixed", asker, err))
 			for _, dir := range append(dirsIn[root], c.dir) { // go.mod lies in the last
 				filter.unanswered[dir] = true
 			}

@@ -206,9 +206,13 @@ func (e *Engine) Format(_ context.Context, req *api.FormatRequest) (*api.Formatt
 }
 
 // Linters implements api.Worker.
-func (e *Engine) Linters(context.Context, *api.CatalogRequest) (*api.Catalog, error) {
+func (e *Engine) Linters(_ context.Context, req *api.CatalogRequest) (*api.Catalog, error) {
 	if err := e.fresh(); err != nil {
 		return nil, err
+	}
+	if req.SourceOnly {
+		text, err := e.config.Source()
+		return &api.Catalog{Source: text}, err
 	}
 	return e.catalog.Linters()
 }

@@ -1,6 +1,9 @@
 package engine
 
 import (
+	"io/fs"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -27,6 +30,18 @@ func (a *assembly) addForFixer(outcome *driver.Outcome) {
 	if a.job.Query.Vet {
 		a.addVet(outcome)
 	}
+}
+
+// testsLeftUnfixed lists a directory's test files if run.tests keeps the fixer from them.
+func (a *assembly) testsLeftUnfixed(dir string) (paths []string) {
+	if q := &a.job.Query; !q.Survey || q.CompileOnly || a.config.Config.Run.AnalyzeTests || !a.dirs[dir] {
+		return nil
+	}
+	names, _ := fs.Glob(os.DirFS(dir), "[^._]*_test.go")
+	for _, name := range names {
+		paths = append(paths, filepath.Join(dir, name))
+	}
+	return paths
 }
 
 func (a *assembly) survey(pkg *workspace.Package) {

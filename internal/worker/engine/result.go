@@ -99,7 +99,7 @@ func (a *assembly) addDirectory(ctx context.Context, dir workspace.Directory) er
 			a.Skipped = append(a.Skipped, skip)
 		}
 	}
-	for _, path := range a.named[dir.Path] {
+	for _, path := range slices.Concat(a.named[dir.Path], a.testsLeftUnfixed(dir.Path)) {
 		a.explainIfLeftOut(path, dir)
 	}
 	for _, pkg := range dir.Packages {
@@ -196,6 +196,11 @@ func (a *assembly) addOutcome(ctx context.Context, outcome *driver.Outcome) erro
 		}
 		if f == nil || !a.asksFor(f.Path) {
 			continue
+		}
+		if a.job.Query.Unfiltered {
+			for _, issue := range issues[path] {
+				a.Unfiltered = append(a.Unfiltered, api.Issue{Linter: issue.Linter, Text: issue.Text, Path: f.Path, Line: issue.Line})
+			}
 		}
 		findings, err := a.findingsOf(ctx, pkg, f, issues[path], a.choice, finished)
 		if err != nil {

@@ -35,6 +35,9 @@ func (l *Loaded) decode() (*config.Config, error) {
 	if err := v.MergeConfigMap(l.doc.values); err != nil {
 		return nil, err
 	}
+	for key, value := range l.Spec.RunKeys {
+		v.Set("run."+key, value)
+	}
 
 	cfg := config.NewDefault()
 	unshare(reflect.ValueOf(cfg).Elem())

@@ -33,6 +33,10 @@ func (f *Filter) findings(ctx context.Context, file File, issues []api.Issue) ([
 			Severity: issue.Severity,
 			Related:  coverRelated(textOf, issue.Related),
 			Fixes:    slices.Clone(issue.Fixes),
+			Stock: api.Stock{
+				NoColumn: issue.Column == 0, NoOffset: issue.Offset == 0, LineTo: issue.LineTo,
+				ExpectNoLint: issue.ExpectNoLint, ExpectedNoLintLinter: issue.ExpectedNoLintLinter,
+			},
 		}
 		finding.URL = f.catalog.URL(finding.Linter, finding.Code, issue.URL)
 		finding.Tag = tagOf(&finding)
@@ -42,6 +46,7 @@ func (f *Filter) findings(ctx context.Context, file File, issues []api.Issue) ([
 				continue
 			}
 			formatted[issue.Linter] = len(findings)
+			finding.Stock.Formatting = finding.Fixes
 			finding.Fixes = []api.Fix{{Message: "Format with " + issue.Linter, Grade: api.Safe}}
 		}
 		findings = append(findings, finding)

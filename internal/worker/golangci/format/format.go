@@ -121,6 +121,12 @@ func (f *Formatters) formattersFor(req *api.FormatRequest) (formatters []string,
 	if err != nil {
 		return nil, err
 	}
+	if req.Regardless {
+		if len(choice.Skipped) > 0 {
+			return nil, &api.UsageError{Message: choice.Skipped[0].Linters[0] + ": " + choice.Skipped[0].Reason}
+		}
+		return slices.DeleteFunc(slices.Clone(golangci.Formatters), func(name string) bool { return !slices.Contains(choice.Run, name) }), nil
+	}
 	file := filter.File{Path: req.Path, Text: req.Text}
 	if filepath.Ext(req.Path) != ".go" || LooksGenerated(req.Path, req.Text) {
 		return nil, nil
