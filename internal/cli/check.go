@@ -14,7 +14,7 @@ func (a *app) checkCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:        "check [PATH...]",
 		Short:      "Report findings",
-		SuggestFor: []string{"run", "lint", ".", "./..."},
+		SuggestFor: []string{"lint", ".", "./..."},
 		Long: "Report golangci-lint's findings, by the nearest .golangci.yml. Nothing is written.\n\n" + pathsHelp + `
 
 Exit status: 0 clean, 1 findings, 2 the run could not do what was asked.`,
@@ -35,7 +35,7 @@ Exit status: 0 clean, 1 findings, 2 the run could not do what was asked.`,
 			if err != nil {
 				return err
 			}
-			a.status = exitStatus(result)
+			a.status = inspection.exitStatus(result)
 			switch output.format.value {
 			case formatText:
 				text := output.newText(a.env, a.env.Stdout, a.env.Terminal)

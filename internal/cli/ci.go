@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/hotlint/hotlint/internal/api"
-	"github.com/hotlint/hotlint/internal/cli/printers"
+	"github.com/hotlint/hotlint/internal/dropin/printers"
 	"github.com/hotlint/hotlint/internal/env"
 	"github.com/hotlint/hotlint/internal/report"
 )

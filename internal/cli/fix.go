@@ -24,7 +24,7 @@ func (a *app) fixCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:        "fix [PATH...]",
 		Short:      "Apply safe fixes and report what remains",
-		SuggestFor: []string{"fmt", "format"},
+		SuggestFor: []string{"format"},
 		Long: "Apply the fixes that keep behaviour and still compile, and report what remains.\n\n" + pathsHelp + `
 
 With --diff or --stdin-path nothing is written: stdout gets the patch or the
@@ -58,7 +58,7 @@ not do what was asked.`,
 			if err != nil {
 				return err
 			}
-			a.status = exitStatus(outcome.Remaining)
+			a.status = f.inspection.exitStatus(outcome.Remaining)
 			if f.diff && len(outcome.Changes) > 0 {
 				a.status = max(a.status, ExitFindings)
 			}

@@ -15,11 +15,12 @@ import (
 
 // inspectionFlags are the flags with which check and fix say what to look at.
 type inspectionFlags struct {
-	options    *optionFlags
-	selection  *api.Selection
-	stdinPath  string
-	newFromRev string
-	noRecurse  bool
+	options       *optionFlags
+	selection     *api.Selection
+	stdinPath     string
+	newFromRev    string
+	noRecurse     bool
+	allowExcluded bool
 }
 
 func addInspectionFlags(cmd *cobra.Command) *inspectionFlags {
@@ -37,6 +38,7 @@ func addInspectionFlags(cmd *cobra.Command) *inspectionFlags {
 	cmd.Flags().StringVar(&f.stdinPath, "stdin-path", "", "take the text of `FILE`, which need not exist, from stdin")
 	cmd.Flags().StringVar(&f.newFromRev, "new-from-rev", "", "keep only findings on lines changed since git revision `REV`")
 	cmd.Flags().BoolVar(&f.noRecurse, "no-recurse", false, "take a directory to mean only its own package")
+	cmd.Flags().BoolVar(&f.allowExcluded, "allow-excluded", false, "do not fail over a named file that no build here includes")
 	return f
 }
 
@@ -66,9 +68,12 @@ func (f *inspectionFlags) request(e *env.Env, args []string) (*api.InspectReques
 }
 
 // exitStatus is the status that a result earns.
-func exitStatus(result *api.Result) int {
+func (f *inspectionFlags) exitStatus(result *api.Result) int {
+	missed := func(path string) bool {
+		return !f.allowExcluded || !slices.ContainsFunc(result.Skipped, func(skip api.Skip) bool { return skip.Kind == api.Excluded && skip.Path == path })
+	}
 	switch {
-	case len(result.Unchecked) > 0 || slices.ContainsFunc(result.Skipped, func(skip api.Skip) bool { return skip.Kind.Fails() }):
+	case slices.ContainsFunc(result.Unchecked, missed) || slices.ContainsFunc(result.Skipped, func(skip api.Skip) bool { return skip.Kind.Fails() }):
 		return ExitTrouble
 	case len(result.Findings) > 0:
 		return ExitFindings

@@ -10,7 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/hotlint/hotlint/internal/cli/printers"
+	"github.com/hotlint/hotlint/internal/dropin/printers"
 	"github.com/hotlint/hotlint/internal/env"
 )
 

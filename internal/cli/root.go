@@ -47,10 +47,14 @@ func Run(ctx context.Context, e *env.Env, args []string, connect api.Connector) 
 }
 
 func (a *app) execute(ctx context.Context, args []string) error {
+	root := a.rootCommand()
+	if a.isGolangciLint() && !isOwnCommand(root, args) {
+		a.runDropIn(ctx, args)
+		return nil
+	}
 	if slices.Equal(args, []string{"--version"}) {
 		args = []string{"version"}
 	}
-	root := a.rootCommand()
 	root.SetArgs(append([]string{}, args...)) // cobra takes nil to mean os.Args
 	if len(args) > 0 && strings.HasPrefix(args[0], cobra.ShellCompRequestCmd) {
 		if err := a.addCompletions(root); err != nil {
@@ -107,6 +111,7 @@ func (a *app) rootCommand() *cobra.Command {
 		a.stopCommand(),
 		a.versionCommand(),
 	)
+	root.AddCommand(a.dropInCommands()...)
 	return root
 }
 

@@ -22,6 +22,7 @@ and keep all else in those files. With no agent, list those that are detected.`,
 		Args:      cobra.MaximumNArgs(1),
 		ValidArgs: setup.Names(),
 	}
+	cmd.AddCommand(a.setupLinkCommand())
 	flags := addOptionFlags(cmd)
 	req := &setup.Request{}
 	cmd.Flags().BoolVar(&req.User, "user", false, "register for all your projects, in your own settings")
@@ -65,7 +66,7 @@ func (a *app) runSetup(agent *setup.Agent, req *setup.Request, dryRun bool) erro
 	if err != nil {
 		return err
 	}
-	if !req.Remove && !setup.OnPath(a.env, "hotlint") {
+	if !req.Remove && setup.LookPath(a.env, "hotlint") == "" {
 		fmt.Fprintf(a.env.Stderr, "warning: hotlint is not on your PATH, so %s will not find it; add its directory to PATH\n", agent.Title)
 	}
 	for _, change := range changes {

@@ -5,10 +5,10 @@
 // paths. This one imports only what package os does, so its init runs within the
 // first millisecond. It does one of three things:
 //
-//   - It has the daemon carry out `check` or `hook`: it forwards the command line,
-//     the variables, the working directory and standard input, prints what comes
-//     back and exits. If that fails it returns, having printed no result, and the
-//     program starts as usual.
+//   - It has the daemon carry out `check`, `run` or `hook`: it forwards the command
+//     line, the variables, the working directory and standard input, prints what
+//     comes back and exits. If that fails, or the daemon declines, it returns, having
+//     printed no result, and the program starts as usual.
 //   - It exits at a hook event that package screen finds irrelevant.
 //   - Without a daemon it starts a worker, to initialise alongside this process.
 package early

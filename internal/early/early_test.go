@@ -27,7 +27,10 @@ func TestForwardedCommandsEndBeforeTheLintersInitialise(t *testing.T) {
 	environ := append(testenv.Env(t), "GODEBUG=inittrace=1")
 	dir := testenv.TempDir(t)
 	testenv.Run(t, dir, environ, "", "check") // a daemon that is slow to start may not be waited for
-	for line, forwarded := range map[string]bool{"check": true, "hook": true, "hook --fix": false, "hook --fix=true": false, "check -h": false, "fix": false} {
+	for line, forwarded := range map[string]bool{
+		"check": true, "hook": true, "hook --fix": false, "hook --fix=true": false, "check -h": false, "fix": false,
+		"run": true, "run --fix": false, "run --output.json.path=out.json": false, "run --bad-flag": false,
+	} {
 		trace := testenv.Run(t, dir, environ, "{}", strings.Fields(line)...).Stderr
 		if !strings.Contains(trace, "init os ") || strings.Contains(trace, lateInit) == forwarded {
 			t.Errorf("%s: forwarded should be %v, but the trace is\n%s", line, forwarded, trace)

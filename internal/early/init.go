@@ -27,9 +27,9 @@ func init() {
 	case command == "hook" && usesDaemon && !slices.ContainsFunc(args, isFixFlag):
 		// Only the hook itself can tell whether an event is worth starting a daemon.
 		forwardTo(launch.Find)
-	case command == "check" && usesDaemon:
+	case (command == "check" || command == "run") && usesDaemon:
 		forwardTo(func(stateDir string) (*os.File, error) { return launch.Connect(stateDir, os.Environ()) })
-	case (command == "check" || command == "fix") && !usesDaemon:
+	case slices.Contains([]string{"check", "fix", "run", "fmt"}, command) && !usesDaemon:
 		if _, err := os.Stat("go.mod"); err == nil {
 			spawn.StartSpare()
 		}

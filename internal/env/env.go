@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -23,7 +24,15 @@ type Env struct {
 	Stderr  io.Writer
 	// Terminal and StderrTerminal say whether Stdout and Stderr are terminals.
 	Terminal, StderrTerminal bool
+	// Program is the name under which the process was started, unless Forwarded.
+	Program string
+	// Forwarded says that the daemon runs the command, which must then write no file.
+	Forwarded bool
 }
+
+// Declined is the status of a forwarded command that has printed nothing, and
+// that the caller's own process must run.
+const Declined = -1
 
 // Process returns the Env of this process.
 func Process() (*Env, error) {
@@ -34,6 +43,7 @@ func Process() (*Env, error) {
 	return &Env{
 		Dir:            Resolve(dir, "."),
 		Environ:        os.Environ(),
+		Program:        filepath.Base(os.Args[0]),
 		Stdin:          os.Stdin,
 		Stdout:         os.Stdout,
 		Stderr:         os.Stderr,

@@ -103,7 +103,7 @@ func (a *Agent) userPath(e *env.Env, name string) string {
 // Detected reports whether the agent is on the PATH or has settings for the
 // user or the project.
 func (a *Agent) Detected(e *env.Env) bool {
-	if OnPath(e, a.program) {
+	if LookPath(e, a.program) != "" {
 		return true
 	}
 	for _, f := range a.files {
@@ -121,10 +121,12 @@ func (a *Agent) Detected(e *env.Env) bool {
 	return false
 }
 
-// OnPath reports whether the caller's PATH leads to a program.
-func OnPath(e *env.Env, program string) bool {
-	return slices.ContainsFunc(filepath.SplitList(e.Getenv("PATH")), func(dir string) bool {
-		_, err := exec.LookPath(filepath.Join(e.Resolve(dir), program))
-		return err == nil
-	})
+// LookPath returns where the caller's PATH leads for a program, or "".
+func LookPath(e *env.Env, program string) string {
+	for _, dir := range filepath.SplitList(e.Getenv("PATH")) {
+		if path, err := exec.LookPath(filepath.Join(e.Resolve(dir), program)); err == nil {
+			return path
+		}
+	}
+	return ""
 }

@@ -1,5 +1,6 @@
 // Package setup registers hotlint's MCP server and hooks with coding agents. It
-// edits their files in place, and leaves all that is not hotlint's as it was.
+// edits their files in place, and leaves all that is not hotlint's as it was. It
+// also makes the link under whose name hotlint stands in for golangci-lint.
 package setup
 
 import (

@@ -44,7 +44,7 @@ var rules = []rule{
 	{
 		name:       "front ends know neither each other nor golangci-lint",
 		packages:   frontEnds,
-		forbidden:  append([]string{"internal/cli", golangciLint}, frontEnds...),
+		forbidden:  append([]string{"internal/cli", "internal/dropin", golangciLint}, frontEnds...),
 		indirectly: true,
 	},
 	{
@@ -55,7 +55,7 @@ var rules = []rule{
 	{
 		name:       "the runtime, its workers and the fixer know no protocol",
 		packages:   []string{"internal/runtime", "internal/worker", "internal/fix", "internal/api", "internal/rpc"},
-		forbidden:  slices.Concat(protocols, frontEnds, []string{"internal/cli", "internal/report"}),
+		forbidden:  slices.Concat(protocols, frontEnds, []string{"internal/cli", "internal/dropin", "internal/report"}),
 		indirectly: true,
 	},
 	{
@@ -81,7 +81,7 @@ var rules = []rule{
 	{
 		name:      "golangci-lint has one importer in each process",
 		packages:  []string{"."},
-		except:    []string{"internal/worker/golangci", "internal/cli/printers"},
+		except:    []string{"internal/worker/golangci", "internal/dropin"},
 		forbidden: []string{golangciLint},
 	},
 	{

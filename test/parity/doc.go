@@ -4,7 +4,8 @@
 //
 //	go test ./test/parity                             the test files, and cobra
 //	go test ./test/parity -run Files/errcheck         one linter's test files
-//	HOTLINT_FULL=1 go test ./test/parity -timeout 0   also larger modules, dealt packages and every linter
+//	go test ./test/parity -run Callers                whole outputs, for the command lines of golangci-lint's callers
+//	HOTLINT_FULL=1 go test ./test/parity -timeout 0   also larger modules, dealt packages, every linter and golangci-lint's own suite
 //
 // golangci-lint's answers are kept outside the repository, by content.
 package parity

@@ -45,11 +45,13 @@ func (s *server) runForwarded(ctx context.Context, conn io.ReadWriter) {
 		_, err := readSettings(s.stateDir, environ) // so that a mistake is one whether or not a daemon runs
 		return s.runtime, func() {}, err
 	})
-	_, _ = conn.Write(relay.Append(nil, relay.Exit, []byte{byte(status)}))
+	if status != env.Declined {
+		_, _ = conn.Write(relay.Append(nil, relay.Exit, []byte{byte(status)}))
+	}
 }
 
 func readInvocation(frames io.Reader) (e *env.Env, args []string, err error) {
-	e = &env.Env{}
+	e = &env.Env{Forwarded: true}
 	for {
 		kind, data, err := relay.Next(frames)
 		if err != nil {

@@ -50,10 +50,15 @@ func lookup(environ []string) place.Getenv {
 // LogPath returns the file that the daemon and the workers write to.
 func LogPath(environ []string) string { return place.Log(StateDir(environ)) }
 
+// StoreDir returns the directory of a caller's disk cache.
+func StoreDir(environ []string) string { return runtime.StoreDir(environ, storeIn(StateDir(environ))) }
+
+func storeIn(stateDir string) string { return filepath.Join(stateDir, "store") }
+
 // readSettings reads the variables that size a runtime.
 func readSettings(stateDir string, environ []string) (runtime.Settings, error) {
 	settings := runtime.Settings{
-		StoreDir: filepath.Join(stateDir, "store"),
+		StoreDir: storeIn(stateDir),
 		Log:      &logFile{stateDir: stateDir},
 		Memory:   defaultMemoryMB << 20,
 		Idle:     defaultIdle,

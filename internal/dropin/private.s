@@ -1,0 +1,1 @@
+// The compiler accepts functions without bodies only in a package with assembly.
