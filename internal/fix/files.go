@@ -96,6 +96,8 @@ func (s *session) offLimits(f *file, path string) string {
 		return "outside the named paths"
 	case inSorted(s.result.Generated, path):
 		return "generated"
+	case !s.req.Unsafe && inSorted(s.result.Embedded, path):
+		return "embedded in a program as text; use --unsafe"
 	case InNodeModules(f.target):
 		return "below node_modules"
 	case f.unsaved:

@@ -32,9 +32,9 @@ func Close() {
 }
 `
 
-// TestManual runs each example in the command line's manual.
+// TestManual runs each example in the command line's manual and the README.
 func TestManual(t *testing.T) {
-	manual := testenv.ReadFile(t, filepath.Join(testenv.Root(), "docs", "cli.md"))
+	manual := testenv.ReadFile(t, filepath.Join(testenv.Root(), "docs", "cli.md")) + testenv.ReadFile(t, filepath.Join(testenv.Root(), "README.md"))
 	examples := regexp.MustCompile("(?s)```console\n\\$ hotlint (.*?)\n(.*?)```").FindAllStringSubmatch(manual, -1)
 	if len(examples) == 0 {
 		t.Fatal("the manual has no examples")

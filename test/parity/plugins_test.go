@@ -157,6 +157,10 @@ func TestLocalPlugin(t *testing.T) {
 	testenv.Check(t, os.Rename(program, moved))
 	testenv.Check(t, os.WriteFile(program, []byte("#!/bin/sh\nexit 9\n"), 0o700))
 	r.expectOf("env", 1, `Open it jams \(house\)`, "HOTLINT_DAEMON=0", "HOTLINT_CACHE="+t.TempDir(), moved, "check")
+	r.expectOf("env", 1, `Open it jams \(house\)`, "HOTLINT_DAEMON=0", moved, "run")
+	r.expectOf(moved, 0, `golangci-lint has version 2\S+-custom-gcl-`, "version")
+	r.expectOf(moved, 0, "house", "linters")
+	r.expect(1, `Open it jams \(house\)`, "run")
 	r.expectOf(moved, 2, "would lose its plugins", "custom", "--no-plugins")
 
 	r.expectAmong(r.agreesThroughEdits(oracle, "save()", "lock() // FIXME"),

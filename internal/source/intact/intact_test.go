@@ -52,6 +52,14 @@ func TestKeep(t *testing.T) {
 			name: "own len", does: "change the call",
 			before: "var len, a = f, s[:len(s)]\n", after: "var len, a = f, s[:]\n", want: "var len, a = f, s[:len(s)]\n",
 		},
+		{
+			name: "blank over a map in a field", before: "type S struct{ m map[int]int }\n\nfunc f(s S) {\n\tfor i, _ := range s.m {\n\t}\n}\n",
+			after: "type S struct{ m map[int]int }\n\nfunc f(s S) {\n\tfor i := range s.m {\n\t}\n}\n",
+		},
+		{
+			name: "a script's first line", does: "change the comment",
+			before: "//usr/bin/env go run x; exit\nfunc f() {}\n", after: "// usr/bin/env go run x; exit\nfunc f() {}\n", want: "//usr/bin/env go run x; exit\nfunc f() {}\n",
+		},
 		{name: "blank over a name", before: "func f() {\n\tfor i, _ := range s {\n\t}\n}\n", after: "func f() {\n\tfor i := range s {\n\t}\n}\n"},
 		{
 			name: "blank over an element", does: "change the evaluation of the range",

@@ -20,8 +20,8 @@ import (
 )
 
 // testChecks are the analyzers whose findings stop `go test`, as cmd/go lists
-// them in defaultVetFlags.
-var testChecks = strings.Fields("atomic bools buildtag directive errorsas ifaceassert nilfunc printf slog stringintconv tests")
+// them in defaultVetFlags, and copylocks: a bare return that gets its results would fail that.
+var testChecks = strings.Fields("atomic bools buildtag copylocks directive errorsas ifaceassert nilfunc printf slog stringintconv tests")
 
 // adaptVet makes the linter behind api.Result.Vet. Vet's analyzers are globals,
 // so those that govet has too keep its traits and settings, and run once for both.
@@ -51,9 +51,15 @@ var finalNewline = &analysis.Analyzer{
 				if !ok || !endsInNewline(pass.TypesInfo, call.Args) {
 					continue
 				}
-				fn, ok := typeutil.Callee(pass.TypesInfo, call).(*types.Func)
-				if ok && strings.HasSuffix(fn.Name(), "ln") && printers.Kind(fn) == printf.KindPrint {
-					pass.ReportRangef(call, "%s arg list ends with redundant newline", fn.FullName())
+				switch callee := typeutil.Callee(pass.TypesInfo, call).(type) {
+				case *types.Func:
+					if strings.HasSuffix(callee.Name(), "ln") && printers.Kind(callee) == printf.KindPrint {
+						pass.ReportRangef(call, "%s arg list ends with redundant newline", callee.FullName())
+					}
+				case *types.Var: // it may hold a wrapper, which printers does not tell
+					if strings.HasSuffix(callee.Name(), "ln") {
+						pass.ReportRangef(call, "%s arg list ends with redundant newline", callee.Name())
+					}
 				}
 			}
 		}
