@@ -28,6 +28,10 @@ type Spec struct {
 	Plugins Plugins
 }
 
+// CacheProgramVariable names the command that shares the disk cache with other machines.
+// Only the user's environment can.
+const CacheProgramVariable = "GOLANGCI_LINT_CACHEPROG"
+
 // Plugins says where a worker's plugins come from.
 type Plugins struct {
 	// Program is the custom build that is to be the worker. Empty means this program.

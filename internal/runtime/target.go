@@ -47,7 +47,7 @@ var goVariable = regexp.MustCompile(`^(GO[A-Z0-9]+|CGO_\w+|PKG_CONFIG\w*)$`)
 
 func affectsFindings(name string) bool {
 	switch name {
-	case "CC", "CXX", "CPATH", "SDKROOT", "HOME", "HOTLINT_LINTER_TIMEOUT", "HOTLINT_VERIFY":
+	case "CC", "CXX", "CPATH", "SDKROOT", "HOME", "HOTLINT_LINTER_TIMEOUT", "HOTLINT_VERIFY", api.CacheProgramVariable:
 		return true
 	case "GOBIN", "GOGC", "GOMAXPROCS", "GOMEMLIMIT", "GOTRACEBACK", "GOWORK":
 		return false

@@ -74,7 +74,7 @@ func (b *Backlog) Work(ctx context.Context, corrected func(*Difference)) {
 
 func (c *chore) do(ctx context.Context) (*Difference, error) {
 	if c.result.proof != (proof{}) {
-		c.driver.save(c.node.pkg, c.result)
+		c.driver.save(c.node, c.result)
 		return nil, nil
 	}
 	if !c.driver.slot(c.node.pkg.ID).holds(c.result) {
@@ -97,6 +97,6 @@ func (b *Backlog) Flush() {
 	chores := slices.Clone(b.chores)
 	b.mu.Unlock()
 	for _, c := range chores {
-		c.driver.save(c.node.pkg, c.result)
+		c.driver.save(c.node, c.result)
 	}
 }

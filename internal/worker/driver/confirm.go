@@ -88,7 +88,7 @@ func (r *run) confirm(n *node, warm *result, linters []task) (*result, *Differen
 			agreed.reports[name].proof = whole.proof
 		}
 	}
-	r.driver.save(n.pkg, whole)
+	r.driver.save(n, whole)
 	proven := &agreed
 	if difference != nil {
 		proven = whole

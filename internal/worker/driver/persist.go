@@ -23,7 +23,25 @@ import (
 // storable leaves out editable cgo code, whose headers may lie anywhere and are in no key.
 func storable(pkg *workspace.Package) bool { return !pkg.Cgo || pkg.Immutable != "" }
 
-func (d *Driver) save(pkg *workspace.Package, res *result) {
+// fetch has the store look for a package's entries on other machines.
+func (d *Driver) fetch(n *node) {
+	switch {
+	case !storable(n.pkg) || n.unsaved:
+	case len(n.linters) == 0:
+		d.config.Store.Fetch(n.key)
+	default:
+		d.config.Store.Fetch(n.key, d.reportsKey(n.pkg, n.key))
+	}
+}
+
+// putter stores a value under a key.
+type putter func(source.Hash, []byte)
+
+func (d *Driver) save(n *node, res *result) {
+	pkg, put := n.pkg, d.config.Store.Share
+	if n.unsaved {
+		put = d.config.Store.Put
+	}
 	if d.config.Store == nil || !storable(pkg) || res.proof.key != res.key || res.health != sound || len(res.errors)+len(res.factFailures) > 0 {
 		return
 	}
@@ -31,12 +49,12 @@ func (d *Driver) save(pkg *workspace.Package, res *result) {
 		return
 	}
 	if res.summary.unstored.Swap(false) {
-		d.saveSummary(res)
+		saveSummary(res, put)
 	}
-	d.saveReports(pkg, res)
+	d.saveReports(pkg, res, put)
 }
 
-func (d *Driver) saveSummary(res *result) {
+func saveSummary(res *result, put putter) {
 	encoded, err := res.summary.encoded()
 	if err != nil {
 		return
@@ -49,7 +67,7 @@ func (d *Driver) saveSummary(res *result) {
 	for _, field := range [][]byte{[]byte(encoded.dir), encoded.types, encoded.facts, outwardData.Bytes()} {
 		data = append(binary.BigEndian.AppendUint32(data, uint32(len(field))), field...)
 	}
-	d.config.Store.Put(res.key, data)
+	put(res.key, data)
 }
 
 // load returns a stored result without its reports, or nil.
@@ -67,16 +85,18 @@ func (d *Driver) load(n *node) *result {
 	if !res.holdsFor(n.exact) {
 		return nil
 	}
-	next := func() (field []byte) {
-		size := binary.BigEndian.Uint32(data)
-		field, data = data[4:4+size], data[4+size:]
-		return field
+	var fields [4][]byte
+	for i := range fields {
+		if len(data) < 4 || uint64(binary.BigEndian.Uint32(data)) > uint64(len(data)-4) {
+			return nil
+		}
+		end := 4 + int(binary.BigEndian.Uint32(data))
+		fields[i], data = data[4:end], data[end:]
 	}
-	encoded := &encodedSummary{dir: string(next()), types: next(), facts: next()}
+	encoded := &encodedSummary{dir: string(fields[0]), types: fields[1], facts: fields[2]}
 	res.summary = &summary{encoded: func() (*encodedSummary, error) { return encoded, nil }}
-	outwardData := next()
 	res.surface.outward = sync.OnceValue(func() *outward {
-		if out := new(outward); gob.NewDecoder(bytes.NewReader(outwardData)).Decode(out) == nil {
+		if out := new(outward); gob.NewDecoder(bytes.NewReader(fields[3])).Decode(out) == nil {
 			return out
 		}
 		return nil // an immutable package has none
@@ -110,7 +130,7 @@ func (d *Driver) reportsKey(pkg *workspace.Package, key source.Hash) source.Hash
 	return new(store.Key).Add("reports", place).AddHash(key).AddHash(d.config.IssueSalt).Sum()
 }
 
-func (d *Driver) saveReports(pkg *workspace.Package, res *result) {
+func (d *Driver) saveReports(pkg *workspace.Package, res *result, put putter) {
 	var stored []storedReport
 	for name, report := range res.reports {
 		if report.proof.key == res.key && report.Failure == "" && !slices.ContainsFunc(report.Issues, quotesDependency(pkg)) {
@@ -119,7 +139,7 @@ func (d *Driver) saveReports(pkg *workspace.Package, res *result) {
 	}
 	var buffer bytes.Buffer
 	if len(stored) > 0 && gob.NewEncoder(&buffer).Encode(stored) == nil {
-		d.config.Store.Put(d.reportsKey(pkg, res.key), buffer.Bytes())
+		put(d.reportsKey(pkg, res.key), buffer.Bytes())
 	}
 }
 

@@ -113,6 +113,12 @@ func (s *slot) remember(res *result) {
 	}
 }
 
+func (s *slot) isEmpty() bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return len(s.history) == 0
+}
+
 func (s *slot) holds(res *result) bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()

@@ -49,6 +49,8 @@ type node struct {
 	done chan struct{} // closed once the rest is set
 	// The package's documentation explains these keys.
 	frame, key, exact source.Hash
+	// unsaved says that it or a dependency has unsaved text, so that nothing of it may leave the machine.
+	unsaved bool
 
 	result *result
 	err    error
@@ -171,8 +173,12 @@ func (r *run) resolve(n *node) (*result, error) {
 	if n.twin != nil {
 		return relinked(n), nil
 	}
-	res := r.driver.slot(n.pkg.ID).find(n.key, n.exact)
+	slot := r.driver.slot(n.pkg.ID)
+	res := slot.find(n.key, n.exact)
 	if !res.has(n.linters) || r.config.Verify {
+		if res != nil || slot.isEmpty() { // an edit is quicker to analyse than to ask for
+			r.driver.fetch(n) // with no core taken, so that all ask at once
+		}
 		turn := r.config.Turns.of(n.pkg.ID)
 		if err := turn.take(r.ctx); err != nil {
 			return nil, err
@@ -221,14 +227,14 @@ func (r *run) obtain(n *node) (*result, error) {
 	}
 	slot.remember(fresh)
 	if base == nil {
-		r.driver.save(n.pkg, fresh)
+		r.driver.save(n, fresh)
 	} else if fresh.proof != (proof{}) {
 		r.config.Backlog.add(r.driver, n, fresh) // somebody is waiting for an edit's findings
 	}
 	return fresh, nil
 }
 
-// setKeys sets a node's frame, key and exact.
+// setKeys sets a node's frame, key, exact and unsaved.
 func (r *run) setKeys(n *node) {
 	pkg := n.pkg
 	k, exact := new(store.Key).AddHash(r.config.FactSalt), new(store.Key)
@@ -246,6 +252,7 @@ func (r *run) setKeys(n *node) {
 	}
 	for _, f := range slices.Concat(pkg.Ignored, pkg.Other) {
 		k.Add(baseName(f)).AddHash(f.Hash)
+		n.unsaved = n.unsaved || f.Unsaved
 	}
 	for _, f := range pkg.Ignored {
 		if !f.Verbatim { // analyzers read these from disk
@@ -260,9 +267,11 @@ func (r *run) setKeys(n *node) {
 	for _, dep := range n.imports {
 		k.AddHash(dep.result.surface.api)
 		exact.AddHash(dep.exact)
+		n.unsaved = n.unsaved || dep.unsaved
 	}
 	for _, f := range pkg.Files {
 		k.Add(baseName(f)).AddHash(f.Hash)
+		n.unsaved = n.unsaved || f.Unsaved
 	}
 	for _, problem := range pkg.Problems {
 		k.Add(problem.Message, strconv.Itoa(problem.At.Offset))

@@ -50,7 +50,8 @@ type Traits struct {
 	// Link, unless nil, finds a file's exceptions to the Scope.
 	Link func(*CheckedFile) Link
 	// Minds, unless nil, picks the changes of makeup that can alter the analyzer's issues in
-	// any file, as when it does nothing unless the package imports "time". It must have no facts.
+	// any file, as when it does nothing unless the package imports "time". It must have no facts,
+	// unless its scope is Package.
 	Minds func(Makeup) bool
 	// Leaf, unless nil, picks the functions and variables from which the analyzer
 	// never descends into others, in its search for facts.

@@ -146,7 +146,7 @@ func (c *check) run(ctx context.Context) error {
 	}
 	c.mu.Unlock()
 
-	d := c.driverFor(linters, job.Quarantine)
+	d := c.driverFor(linters, job.Quarantine, job.Query.Survey)
 	d.Run(ctx, roots, linters, func(outcome *driver.Outcome) {
 		c.mu.Lock()
 		defer c.mu.Unlock()

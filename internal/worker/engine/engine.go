@@ -47,6 +47,10 @@ type Engine struct {
 	program      source.Hash
 	factSettings map[*analysis.Analyzer]string
 
+	// cacheProgram is nil unless the user has named one, and sharedStore is then the disk cache behind it.
+	cacheProgram *store.Program
+	sharedStore  *store.Store
+
 	collector *collector
 	net       *net
 	warmUp    sync.Once
@@ -58,9 +62,9 @@ type Engine struct {
 	drivers []factDriver // the last used first
 }
 
-// factDriver is the driver for one set of fact analyzers.
+// factDriver is the driver for one set of fact analyzers and one store.
 type factDriver struct {
-	analyzers string
+	id string
 	*driver.Driver
 }
 
@@ -70,6 +74,10 @@ const keptDrivers = 3
 // defaultTimeout is many times what the slowest analyzer takes on a package of
 // 50,000 lines.
 const defaultTimeout = 2 * time.Minute
+
+// cachePatience is how long a cache program may stay silent. After that
+// it is not asked again, so this is all that a dead one costs.
+const cachePatience = 5 * time.Second
 
 var _ api.Worker = (*Engine)(nil)
 
@@ -128,8 +136,14 @@ func New(ctx context.Context, spec api.Spec) (*Engine, error) {
 		return nil, err
 	}
 	e.common.IssueSalt = e.issueSalt(configSum)
-	e.common.GoVersion, err = golangci.GoVersion()
-	return e, err
+	if e.common.GoVersion, err = golangci.GoVersion(); err != nil {
+		return nil, err
+	}
+	if command := strings.TrimSpace(os.Getenv(api.CacheProgramVariable)); command != "" && e.common.Store != nil {
+		e.cacheProgram = store.StartProgram(command, cachePatience)
+		e.sharedStore = e.common.Store.SharedThrough(e.cacheProgram)
+	}
+	return e, nil
 }
 
 // slowAnalysis is many times what the usual edit takes.
@@ -143,22 +157,27 @@ func logIfSlow(plan *driver.Plan, took time.Duration) {
 }
 
 // driverFor returns a driver with the facts that the linters need. It has those
-// of the config's linters too, so that a narrower call finds them warm.
-func (e *Engine) driverFor(linters []*driver.Linter, quarantine map[string]string) *driver.Driver {
+// of the config's linters too, so that a narrower call finds them warm. One for
+// fixing takes nothing from other machines, which could have it write any code.
+func (e *Engine) driverFor(linters []*driver.Linter, quarantine map[string]string, fixing bool) *driver.Driver {
 	all := slices.Concat(linters, e.adapted(e.configured, quarantine))
 	analyzers := driver.FactAnalyzers(all)
 	byName := slices.SortedFunc(slices.Values(analyzers), func(a, b *analysis.Analyzer) int { return strings.Compare(a.Name, b.Name) })
-	id := fmt.Sprint(byName)
+	shares := e.sharedStore != nil && !fixing
+	id := fmt.Sprint(byName, shares)
 
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	var found factDriver
-	if at := slices.IndexFunc(e.drivers, func(d factDriver) bool { return d.analyzers == id }); at >= 0 {
+	if at := slices.IndexFunc(e.drivers, func(d factDriver) bool { return d.id == id }); at >= 0 {
 		found = e.drivers[at]
 		e.drivers = slices.Delete(e.drivers, at, at+1)
 	} else {
 		cfg := e.common
 		cfg.FactAnalyzers, cfg.FactSalt = analyzers, e.factSalt(byName)
+		if shares {
+			cfg.Store = e.sharedStore
+		}
 		found = factDriver{id, driver.New(cfg)}
 	}
 	e.drivers = slices.Insert(e.drivers, 0, found)
@@ -234,4 +253,5 @@ func (e *Engine) NextCorrection(ctx context.Context) (*api.Correction, error) {
 func (e *Engine) Close() {
 	e.net.giveWay()
 	e.common.Backlog.Flush()
+	e.cacheProgram.Close()
 }

@@ -114,7 +114,7 @@ func TestStaleOnceAnInputChanges(t *testing.T) {
 
 func TestDriversAreKeptByTheirFacts(t *testing.T) {
 	e, _ := start(t)
-	of := func(names ...string) *driver.Driver { return e.driverFor(e.adapted(names, nil), nil) }
+	of := func(names ...string) *driver.Driver { return e.driverFor(e.adapted(names, nil), nil, false) }
 	configured := of(e.configured...)
 	if of("ineffassign", "lll") != configured {
 		t.Error("linters without facts got a driver of their own")

@@ -65,6 +65,9 @@ func (c *check) result(ctx context.Context, lines *changed.LineFilter) (*api.Res
 	}
 	a.addFailures()
 	a.skipGoModWithStandIn()
+	if fault := c.cacheProgram.Fault(); fault != nil {
+		a.Notices = append(a.Notices, fmt.Sprintf("the program in %s is no longer used, which costs only time: %v", api.CacheProgramVariable, fault))
+	}
 	if a.converted {
 		a.Notices = append(a.Notices, "some files have CRLF line endings or a byte order mark, which golangci-lint's formatters would flag; hotlint keeps them")
 	}

@@ -18,6 +18,8 @@ type File struct {
 	RawHash source.Hash // of the bytes as saved or sent
 	// Verbatim says that Text is what the disk held when the file was read.
 	Verbatim bool
+	// Unsaved says that it is a request's overlay.
+	Unsaved bool
 	// Converted says that normalising changed the text.
 	Converted bool
 	// Err says why the file could not be read. It then has no text.

@@ -75,7 +75,9 @@ func (w *Workspace) Snapshot(job *api.Job, tests bool) *Snapshot {
 		lay(path, nil)
 	}
 	for path, raw := range job.Query.Overlay.Files {
-		lay(path, newFile(path, raw))
+		file := newFile(path, raw)
+		file.Unsaved = true
+		lay(path, file)
 	}
 	return s
 }

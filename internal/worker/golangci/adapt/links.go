@@ -267,9 +267,11 @@ func sharedParametersLink(f *driver.CheckedFile) driver.Link {
 }
 
 // renamedImportLink: varnamelen spells the conventional declarations, such as
-// t *testing.T, with the names that any file gives those packages.
+// t *testing.T, with the names that any file gives those packages, or others of those names.
 func renamedImportLink(f *driver.CheckedFile) driver.Link {
 	return driver.Link{Whole: slices.ContainsFunc(f.AST.Imports, func(spec *ast.ImportSpec) bool {
-		return spec.Name != nil && (spec.Path.Value == `"testing"` || spec.Path.Value == `"context"`)
+		name := f.Info.PkgNameOf(spec)
+		return name != nil && name.Name() != name.Imported().Path() &&
+			slices.ContainsFunc([]string{name.Name(), name.Imported().Path()}, func(word string) bool { return word == "testing" || word == "context" })
 	})}
 }
