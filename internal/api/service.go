@@ -136,6 +136,8 @@ type FormatRequest struct {
 	Text      []byte // normalised
 	// KeepImports stops goimports from adding or removing an import.
 	KeepImports bool
+	// KeepTags leaves every struct tag as it is.
+	KeepTags bool
 	// Regardless formats even a file that is generated or excluded. A selected
 	// formatter that cannot run is then an error.
 	Regardless bool

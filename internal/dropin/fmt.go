@@ -101,7 +101,7 @@ func (f *formatting) formatText(ctx context.Context, path string, raw []byte) ([
 		return raw, nil
 	}
 	if len(f.cfg.Formatters.Enable) == 0 {
-		kept, harm := intact.Keep(path, text, plain, true)
+		kept, harm := intact.Keep(path, text, plain, intact.Frozen{Imports: true})
 		if harm != nil {
 			f.warnUnformatted(path, "gofmt would "+harm.Describe(path))
 		}

@@ -142,27 +142,44 @@ func (d *draft) editFault(edited, repaired *gofile.File, introduced []imports.Bi
 	return nil
 }
 
+func (s *session) formatWith(ctx context.Context, d *draft, req *api.FormatRequest) bool {
+	formatted, err := s.svc.Format(ctx, req)
+	if err != nil {
+		d.fault = d.faultf(0, "formatting failed: %v", err)
+		return false
+	}
+	d.text, d.unmet = formatted.Text, formatted.Unmet
+	return true
+}
+
 // format runs the config's formatters, and reports whether they worked.
 func (s *session) format(ctx context.Context, d *draft) bool {
-	formatted, err := s.svc.Format(ctx, &api.FormatRequest{
+	unformatted := d.parsed()
+	req := &api.FormatRequest{
 		Options:     s.req.Inspect.Options,
 		Selection:   s.req.Inspect.Query.Selection,
 		Path:        d.path,
 		Text:        d.text,
 		KeepImports: s.req.KeepImports || s.namesUnknown(filepath.Dir(d.path)),
-	})
-	if err != nil {
-		d.fault = d.faultf(0, "formatting failed: %v", err)
+	}
+	if !s.formatWith(ctx, d, req) {
 		return false
 	}
-	unformatted := d.parsed()
-	d.text, d.unmet = formatted.Text, formatted.Unmet
+	if twin := s.partedTwin(d); twin != nil { // the rest of the formatting is still good
+		met := d.unmet
+		if req.KeepTags = true; !s.formatWith(ctx, d, req) {
+			return false
+		}
+		for name := range d.unmet {
+			d.unmet[name] = cmp.Or(met[name], twin.reason)
+		}
+	}
 	before, after := unformatted.Syntax, d.parsed().Syntax
 	if was, is := declaredNames(before), declaredNames(after); !slices.Equal(was, is) {
 		d.redeclares, d.renamed = true, slices.DeleteFunc(without(was, is), doc.IsPredeclared)
 	}
 	d.recodes = d.recodes || len(before.Imports) != len(after.Imports) || !slices.Equal(identifiers(before), identifiers(after)) ||
-		bytes.Count(unformatted.Text, []byte("(")) != bytes.Count(formatted.Text, []byte("(")) // vet does not look into parentheses
+		bytes.Count(unformatted.Text, []byte("(")) != bytes.Count(d.text, []byte("(")) // vet does not look into parentheses
 	d.fault = cmp.Or(d.fault, s.redefined(d, before, after))
 	if d.fault == nil && len(newBuiltins(before, after)) > 0 && s.namesUnknown(filepath.Dir(d.path)) {
 		d.fault = d.faultf(0, "it cannot be verified until the package compiles")

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hotlint/hotlint/internal/api"
 	"github.com/hotlint/hotlint/internal/env"
 	"github.com/hotlint/hotlint/internal/source"
 	"github.com/hotlint/hotlint/internal/source/gofile"
@@ -47,8 +48,14 @@ func (s *session) file(path string) *file {
 	return s.files[path]
 }
 
-// sharedFiles maps each of the files that is a link to another of them to that one.
-func sharedFiles(files []string) map[string]string {
+// sharedFiles maps each of a result's files, of any build, that is a link to another of them to that one.
+func sharedFiles(result *api.Result) map[string]string {
+	files := slices.Clone(result.Files)
+	for _, skip := range result.Skipped {
+		if skip.Kind == api.Excluded {
+			files = append(files, skip.Path)
+		}
+	}
 	links := make(map[string]string)
 	for _, path := range files {
 		if _, err := os.Readlink(path); err != nil {

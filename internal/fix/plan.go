@@ -95,7 +95,7 @@ func begin(ctx context.Context, svc api.Service, req *Request, request *api.Insp
 	if err != nil {
 		return nil, err
 	}
-	s.links = sharedFiles(result.Files)
+	s.links = sharedFiles(result)
 	s.rewind(request, result)
 	return s, nil
 }

@@ -14,7 +14,7 @@ import (
 // them. A file that gofmt accepted before stays so, which can realign a neighbour.
 // What gofmt would do beyond layout is left undone.
 func tidy(path string, before, after []byte) []byte {
-	text, _ := intact.Keep(path, after, formatTouched(before, after), true)
+	text, _ := intact.Keep(path, after, formatTouched(before, after), intact.Frozen{Imports: true})
 	return text
 }
 

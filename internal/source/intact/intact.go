@@ -40,10 +40,15 @@ func (h *Harm) Describe(path string) string {
 // and a new layout of it, or nil.
 func Compare(before, after *gofile.File) *Harm { return first(survey(before).harms(survey(after))) }
 
+// Frozen says what else must stay as it is.
+type Frozen struct {
+	Imports bool // none comes or goes
+	Tags    bool // to the letter, even in a defined type
+}
+
 // Keep returns as much of after as does no harm to before, and the first harm
-// that it took back, if any. With keepImports, removing an import is one. A before
-// with a syntax error cannot be judged.
-func Keep(path string, before, after []byte, keepImports bool) ([]byte, *Harm) {
+// that it took back, if any. A before with a syntax error cannot be judged.
+func Keep(path string, before, after []byte, frozen Frozen) ([]byte, *Harm) {
 	if bytes.Equal(before, after) {
 		return after, nil
 	}
@@ -52,7 +57,7 @@ func Keep(path string, before, after []byte, keepImports bool) ([]byte, *Harm) {
 		return after, nil
 	}
 	was, formatted := survey(parsed), gofile.Parse(path, after)
-	was.keepImports = keepImports
+	was.frozen = frozen
 	is := survey(formatted)
 	harms := was.formattingHarms(is)
 	switch {
@@ -78,9 +83,9 @@ func first(harms []*Harm) *Harm {
 // contents is what a formatter must leave as it is.
 type contents struct {
 	*gofile.File
-	comments    []item // without build constraints
-	literals    []item
-	keepImports bool
+	comments []item // without build constraints
+	literals []item
+	frozen   Frozen
 }
 
 // item is a comment or a literal.
@@ -123,6 +128,11 @@ func (c *contents) formattingHarms(after *contents) []*Harm {
 	statements, members := c.units()
 	if s, m := after.units(); s != statements || m > members { // simplifying may drop a type
 		harms = append(harms, &Harm{Does: "split a statement or a member", Line: 1, Quote: "a comment stands inside it"})
+	}
+	if c.frozen.Tags {
+		for _, lost := range missing(tagsOf(c.File), tagsOf(after.File)) {
+			harms = append(harms, c.harmTo(lost, "change the struct tag"))
+		}
 	}
 	if harm := c.importHarm(after); harm != nil {
 		harms = append(harms, harm)

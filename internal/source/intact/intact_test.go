@@ -76,7 +76,7 @@ func TestKeep(t *testing.T) {
 			before: "import (\n\t_ \"embed\"\n\t\"os\"\n)\n", after: "import (\n\t\"os\"\n)\n", want: "import (\n\t_ \"embed\"\n\t\"os\"\n)\n",
 		},
 	} {
-		got, harm := Keep("a.go", []byte(clause+c.before), []byte(clause+c.after), false)
+		got, harm := Keep("a.go", []byte(clause+c.before), []byte(clause+c.after), Frozen{})
 		does := ""
 		if harm != nil {
 			does = harm.Does
@@ -92,7 +92,7 @@ func TestKeep(t *testing.T) {
 
 func TestKeepLeavesAMisplacedConstraintWithoutEffect(t *testing.T) {
 	const before = "package p\n\n//go:build linux\n\nvar a int\n"
-	got, harm := Keep("a.go", []byte(before), []byte("//go:build linux\n\npackage p\n\nvar a int\n"), false)
+	got, harm := Keep("a.go", []byte(before), []byte("//go:build linux\n\npackage p\n\nvar a int\n"), Frozen{})
 	if string(got) != before || harm == nil {
 		t.Errorf("got %q, %v", got, harm)
 	}
@@ -111,7 +111,7 @@ func TestPartialFormattingKeepsAllCode(t *testing.T) {
 			before += fmt.Sprintf(declarations[random.IntN(len(declarations))], i)
 		}
 		after := gofmt(t, before)
-		if got, _ := Keep("a.go", []byte(before), after, false); signs(string(got)) != signs(before) {
+		if got, _ := Keep("a.go", []byte(before), after, Frozen{}); signs(string(got)) != signs(before) {
 			t.Fatalf("%s\nbecame\n%s", before, got)
 		}
 	}
@@ -119,10 +119,10 @@ func TestPartialFormattingKeepsAllCode(t *testing.T) {
 
 func TestKeepImports(t *testing.T) {
 	const before, after = "package p\n\nimport \"os\"\n\nvar a=1\n", "package p\n\nvar a = 1\n"
-	if got, harm := Keep("a.go", []byte(before), []byte(after), false); string(got) != after || harm != nil {
+	if got, harm := Keep("a.go", []byte(before), []byte(after), Frozen{}); string(got) != after || harm != nil {
 		t.Errorf("an unused import may go, but got %q and %v", got, harm)
 	}
-	if got, harm := Keep("a.go", []byte(before), []byte(after), true); !strings.Contains(string(got), `"os"`) || harm == nil {
+	if got, harm := Keep("a.go", []byte(before), []byte(after), Frozen{Imports: true}); !strings.Contains(string(got), `"os"`) || harm == nil {
 		t.Errorf("the import is to stay, but got %q and %v", got, harm)
 	}
 }
@@ -136,16 +136,16 @@ func TestKeepsMeaning(t *testing.T) {
 		"package p\n\n/*\n    +optional\n*/\nfunc init(){\n\n\tf(1);f(2)\n\n}\n\n\nvar _=f(3)\n\n\nvar _=f(4)\n\nfunc init(){\nf(5)\n}\nfunc init(){\n\tf(6)\n\n}\n\n": "f(3)",
 	} {
 		after := gofmt(t, before)
-		if got, _ := Keep("a.go", []byte(before), after, false); !strings.Contains(string(got), kept) || strings.Contains(string(got), "go:build") {
+		if got, _ := Keep("a.go", []byte(before), after, Frozen{}); !strings.Contains(string(got), kept) || strings.Contains(string(got), "go:build") {
 			t.Errorf("%s\nbecame\n%s", before, got)
 		}
 	}
 	const before = "package p\n\nfunc f() (err error) {\n\treturn /* c */ (\n\t\tg())\n}\n"
-	if got, _ := Keep("a.go", []byte(before), []byte(strings.NewReplacer("*/ (", "*/", "g())", "g()").Replace(before)), false); string(got) != before {
+	if got, _ := Keep("a.go", []byte(before), []byte(strings.NewReplacer("*/ (", "*/", "g())", "g()").Replace(before)), Frozen{}); string(got) != before {
 		t.Errorf("a return was split:\n%s", got)
 	}
 	const method = "package p\n\ntype I interface {\n\tf() (\n\t\t/* c */ error)\n}\n"
-	if got, _ := Keep("a.go", []byte(method), []byte(strings.NewReplacer("f() (", "f()", "error)", "error").Replace(method)), false); string(got) != method {
+	if got, _ := Keep("a.go", []byte(method), []byte(strings.NewReplacer("f() (", "f()", "error)", "error").Replace(method)), Frozen{}); string(got) != method {
 		t.Errorf("a method was split:\n%s", got)
 	}
 }
@@ -157,7 +157,7 @@ func TestKeepLeavesDeadBuildLinesAlone(t *testing.T) {
 		"//go:build !windows\n\npackage p\n\n// It had to be\n// +build !windows,!plan9\n// before.\nvar X = 1\n",
 		"//go:build linux\n\npackage p\n\nfunc f() {\n\t// +build cgo\n\tf()\n}\n",
 	} {
-		got, harm := Keep("a.go", []byte(before), gofmt(t, before), false)
+		got, harm := Keep("a.go", []byte(before), gofmt(t, before), Frozen{})
 		// Below a //go:build line, gofmt may still repeat it in the old form.
 		rest := regexp.MustCompile(`^//go:build.*\n`).ReplaceAllString(before, "")
 		if !strings.HasSuffix(string(got), rest) || bytes.Count(got, []byte("go:build")) != strings.Count(before, "go:build") || harm == nil {
@@ -178,7 +178,7 @@ func gofmt(t *testing.T, text string) []byte {
 func TestOnlyAStandardImportGivesWayToAnother(t *testing.T) {
 	const text = "package p\n\nimport %q\n\nvar _ = errors.New\n"
 	for path, stays := range map[string]bool{"os": false, "log/slog": false, "log/xlog": true, "database/gen": true, "app": true} {
-		got, _ := Keep("a.go", fmt.Appendf(nil, text, path), fmt.Appendf(nil, text, "errors"), false)
+		got, _ := Keep("a.go", fmt.Appendf(nil, text, path), fmt.Appendf(nil, text, "errors"), Frozen{})
 		if strings.Contains(string(got), `"`+path+`"`) != stays {
 			t.Errorf("with %s, got\n%s", path, got)
 		}
@@ -210,7 +210,7 @@ func TestTakingBackManyChangesCostsInStepWithTheText(t *testing.T) {
 			}
 			before, after, want := repeat(c.before), repeat(c.after), repeat(c.want)
 			return testing.AllocsPerRun(1, func() {
-				if got, _ := Keep("a.go", before, after, false); !bytes.Equal(got, want) {
+				if got, _ := Keep("a.go", before, after, Frozen{}); !bytes.Equal(got, want) {
 					t.Errorf("%d %s became\n%.300s", count, name, got)
 				}
 			})

@@ -73,6 +73,17 @@ func literals(f *gofile.File) []item {
 	return items
 }
 
+// tagsOf lists a file's struct tags with their exact values.
+func tagsOf(f *gofile.File) (items []item) {
+	for node := range ast.Preorder(f.Syntax) {
+		if field, ok := node.(*ast.Field); ok && field.Tag != nil {
+			value, _ := strconv.Unquote(field.Tag.Value)
+			items = append(items, item{gofile.Comment{Span: f.Span(field.Tag), Text: field.Tag.Value}, value, "struct tag"})
+		}
+	}
+	return items
+}
+
 // mayPanicAsArray reports whether, for all that syntax tells, an expression is an
 // array whose length is known without the evaluation that could panic.
 func mayPanicAsArray(e ast.Expr, lists func() map[string]bool) bool {

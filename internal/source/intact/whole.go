@@ -78,7 +78,7 @@ func (e essence) isOf(before, after essence) bool {
 		e.commentWords <= max(before.commentWords, after.commentWords)
 }
 
-// importHarm finds an import that goes although that is not allowed, or that another
+// importHarm finds an import that comes or goes although that is not allowed, or that another
 // replaces. goimports does that where it mistakes a package's name.
 func (c *contents) importHarm(after *contents) *Harm {
 	lacking := func(of, in *contents) []*ast.ImportSpec {
@@ -88,13 +88,16 @@ func (c *contents) importHarm(after *contents) *Harm {
 	}
 	for _, gone := range lacking(c, after) {
 		does := "remove the import"
-		if !c.keepImports {
+		if !c.frozen.Imports {
 			if gone.Name != nil || isStandard(pathOf(gone)) || len(lacking(after, c)) == 0 {
 				continue
 			}
 			does = "put another in place of the import"
 		}
 		return &Harm{Does: does, Line: c.Line(c.Span(gone).Start), Quote: gone.Path.Value}
+	}
+	if come := lacking(after, c); c.frozen.Imports && len(come) > 0 {
+		return &Harm{Does: "add the import", Line: after.Line(after.Span(come[0]).Start), Quote: come[0].Path.Value, made: true}
 	}
 	return nil
 }

@@ -96,7 +96,7 @@ func (f *Formatters) formatIntact(name string, req *api.FormatRequest, text []by
 		if err != nil {
 			return nil, nil, err
 		}
-		kept, harm := intact.Keep(req.Path, text, formatted, req.KeepImports)
+		kept, harm := intact.Keep(req.Path, text, formatted, intact.Frozen{Imports: req.KeepImports, Tags: req.KeepTags})
 		return kept, harm, nil
 	}
 	kept, harm, err := once(text)
