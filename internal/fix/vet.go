@@ -14,6 +14,7 @@ func (v *verdict) addVetFaults(before, after *api.Result) {
 	for _, f := range api.Added(before.Vet, after.Vet) {
 		switch {
 		case slices.Contains(before.Unvetted, f.Path): // a fix that makes it compile brings old findings to light
+		case f.Code == "copylocks" && !strings.HasPrefix(f.Message, "return copies"): // an old one, in other words
 		case f.Code != api.NewerAPI:
 			v.faults = append(v.faults, fault{f.Path, f.At.Line, "it would not pass go vet: " + describe(&f)})
 		default:

@@ -30,7 +30,7 @@ var (
 		`m(?:in|ax)(?:imum| ?length| ?items)?): *\S+(?:, *\S+)*[ \t]*$` +
 		"|(?:import|want) [\"`])" +
 		`|#nosec\b|\bNOSONAR\b|\bnosemgrep\b|// *nolint\b` + // these count anywhere in a comment
-		`|^//+(?:usr/)?bin/` + // a script's first line, which a shell runs
+		`|^//+(?:usr/)?bin/|"\$0"` + // a script's first line, which a shell runs
 		`|^(?://|/\*)(?:line|export|extern|sys|sysnb)\s`)
 	// directive matches //nolint, the linters' own ways of being silenced, and
 	// anything in the form of a Go directive.

@@ -26,6 +26,19 @@ func Names(decl ast.Decl) (names []string) {
 	return names
 }
 
+// HasIdentifier reports whether a name occurs in the file's code.
+func (f *File) HasIdentifier(name string) bool { return f.identifiers()[name] }
+
+func identifiersOf(file *ast.File) map[string]bool {
+	names := make(map[string]bool)
+	for node := range ast.Preorder(file) {
+		if id, ok := node.(*ast.Ident); ok {
+			names[id.Name] = true
+		}
+	}
+	return names
+}
+
 // Receiver returns the name of a method's type, or "" for a function.
 func Receiver(fn *ast.FuncDecl) string {
 	if fn.Recv == nil || len(fn.Recv.List) == 0 {

@@ -23,9 +23,10 @@ type File struct {
 	Syntax *ast.File // partial if Err is set
 	Err    error     // the syntax errors
 
-	tokens   *token.File
-	comments []Comment
-	marked   []func() bool // for each comment, whether it holds a marker
+	tokens      *token.File
+	comments    []Comment
+	identifiers func() map[string]bool
+	marked      []func() bool // for each comment, whether it holds a marker
 }
 
 // Span is the text from one offset up to another.
@@ -48,6 +49,7 @@ func parse(path string, text []byte, mode parser.Mode) *File {
 	f := &File{LineTable: NewLineTable(text), Text: text}
 	f.Syntax, f.Err = parser.ParseFile(fset, path, text, mode|parser.ParseComments)
 	f.tokens = fset.File(f.Syntax.FileStart)
+	f.identifiers = sync.OnceValue(func() map[string]bool { return identifiersOf(f.Syntax) })
 	f.comments = f.listComments(path)
 	for _, c := range f.comments {
 		f.marked = append(f.marked, sync.OnceValue(func() bool { return marker.MatchString(c.Text) }))

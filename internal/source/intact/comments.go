@@ -14,6 +14,9 @@ func comments(f *gofile.File) []item {
 	for _, c := range f.Comments() {
 		if c.Start > clause || !constraint.IsGoBuild(c.Text) && !constraint.IsPlusBuild(c.Text) {
 			it := item{c, spelling(c.Text, code.inExample(c.Start)), code.subject(c)}
+			if !c.Machine && !code.inExample(c.Start) { // gofmt indents a doc comment's code with one tab
+				it.value = codeIndent.ReplaceAllString(it.value, "\t")
+			}
 			if strings.HasPrefix(c.Text, "//go:generate") && c.Start > 0 && f.Text[c.Start-1] != '\n' {
 				it.value = " " + it.value // it counts only at the start of a line
 			}
@@ -22,6 +25,8 @@ func comments(f *gofile.File) []item {
 	}
 	return items
 }
+
+var codeIndent = regexp.MustCompile(`(?m)^(?:\t|[ \t]{2})[ \t]*`)
 
 // spelling drops the white space that no reader of a comment minds.
 func spelling(comment string, inExample bool) string {

@@ -106,7 +106,9 @@ func (a *analysisState) addErrors(res *result) {
 	res.health = a.partial.health
 	// A broken import can have hundreds of importers, and its repair has them all redone.
 	searches := p.importsHealth != unsound && slices.ContainsFunc(a.node.linters, func(linter task) bool { return linter.Searches })
-	res.fleeting = p.cgoError != nil || searches && a.partial.lacksNames()
+	if p.cgoError != nil || searches && a.partial.lacksPackages() {
+		res.fleeting = new(fleeting)
+	}
 	if p.cgoError != nil {
 		res.health = unsound
 		if !p.hasSyntaxErrors() {

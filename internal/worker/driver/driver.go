@@ -24,8 +24,8 @@ type Linter struct {
 	// Inputs, unless nil, identifies what the issues in a package depend on beyond
 	// the package and Config.IssueSalt. An error fails the linter there.
 	Inputs func(*workspace.Package) (string, error)
-	// Searches says that it looks all over the disk for the names that a package leaves
-	// undefined. No key covers that, so such a package is analysed at each run.
+	// Searches says that it looks all over the disk for the packages that code uses and
+	// does not import. No key covers that, so such code is analysed for each answer.
 	Searches bool
 	// Varies, unless nil, picks the issues that differ from run to run by themselves.
 	Varies func(api.Issue) bool

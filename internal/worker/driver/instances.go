@@ -99,5 +99,9 @@ var instanceOfFunction = regexp.MustCompile(`\w\[.*func\(`)
 // spellsInstance reports whether an issue has a function type as a type argument. That
 // also catches the instances that no file spells out, since a generic's body has them.
 func spellsInstance(issue api.Issue) bool {
-	return strings.Contains(issue.Text, "func(") && instanceOfFunction.MatchString(issue.Text)
+	return spellsFunction(issue) && instanceOfFunction.MatchString(issue.Text)
 }
+
+// spellsFunction is the wider test for compile errors, which may have taken the type
+// out of an instance. Broken code is quick to analyse whole.
+func spellsFunction(issue api.Issue) bool { return strings.Contains(issue.Text, "func(") }

@@ -25,6 +25,8 @@ type Outcome struct {
 	Blockers []*Outcome
 	// Reports holds one for each linter of the run, by name.
 	Reports map[string]*LinterResult
+
+	fleeting *fleeting
 }
 
 // LinterResult is one linter's work on one package.
@@ -72,5 +74,5 @@ func (n *node) outcome() *Outcome {
 }
 
 func (n *node) compileOutcome() *Outcome {
-	return &Outcome{Package: n.pkg, Errors: n.result.errors, Broken: n.result.broken}
+	return &Outcome{Package: n.pkg, Errors: n.result.errors, Broken: n.result.broken, fleeting: n.result.fleeting}
 }

@@ -98,8 +98,8 @@ func (p *Pass) Emit(issue api.Issue) {
 	p.emitted = append(p.emitted, issue)
 }
 
-// LacksNames reports whether the Edited files may use a name that nothing declares.
-func (p *Pass) LacksNames() bool { return p.unit.lacksNames() }
+// LacksPackages reports whether the Edited files seem to use a package that they do not import.
+func (p *Pass) LacksPackages() bool { return p.unit.lacksPackages() }
 
 // ResultOfHelper returns the result of an analyzer that one of the required ones requires.
 func (p *Pass) ResultOfHelper(analyzer *analysis.Analyzer) any {

@@ -192,3 +192,17 @@ func TestNetCorrectsWrongScope(t *testing.T) {
 	testenv.Equal(t, "corrections", slices.Collect(maps.Values(corrected)), [][]string{{"calls"}})
 	testenv.Equal(t, "issues", b.run(), want)
 }
+
+func TestFleetingResultLastsUntilDelivered(t *testing.T) {
+	b := newRig(t, testenv.Module(t, shop), "")
+	b.driver.config.Verify, b.linter.Searches = false, true
+	analyses := func() int { b.run(); return len(b.plans) }
+	b.replace("b.go", "A()", "till.Sum()")
+	testenv.Equal(t, "at first", analyses(), 1)
+	b.delivers = true
+	testenv.Equal(t, "while nobody has been given it", analyses(), 0)
+	testenv.Equal(t, "after that", analyses(), 1)
+	b.replace("b.go", "till.Sum()", "sum()")
+	b.run()
+	testenv.Equal(t, "for a name that is no package's", analyses(), 0)
+}

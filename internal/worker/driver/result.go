@@ -37,9 +37,7 @@ type result struct {
 	factSums     map[string]source.Hash   // by analyzer, to name the one whose facts differ
 	reports      map[string]*LinterResult // by linter
 
-	// fleeting says that something outside the key can change the result: a header or a
-	// library if cgo failed, or what a linter finds that Searches.
-	fleeting bool
+	fleeting *fleeting // nil for most
 	// exact is set if an issue or the summary has a position in a dependency. A body edit
 	// there can move that without changing this result's key, so the result then holds
 	// only for a node with this very exact key.
@@ -90,7 +88,7 @@ func (s *slot) find(key, exact source.Hash) *result {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for _, res := range s.history {
-		if res.key == key && !res.fleeting && res.holdsFor(exact) {
+		if res.key == key && !res.fleeting.isOver() && res.holdsFor(exact) {
 			return res
 		}
 	}

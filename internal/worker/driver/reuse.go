@@ -191,7 +191,7 @@ func (a *analysisState) widenPlan(linters []task) {
 	switch {
 	case now.hasInitialisationCycle():
 		plan.Whole = InitialisationCycle
-	case shareInstance(records) || shareInstance(a.edit.records) || slices.ContainsFunc(u.errors, spellsInstance):
+	case shareInstance(records) || shareInstance(a.edit.records) || slices.ContainsFunc(u.errors, spellsFunction):
 		plan.Whole = SharedInstance
 	}
 	if plan.Whole != "" || u.health != sound {

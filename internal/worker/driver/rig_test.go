@@ -30,6 +30,7 @@ type rig struct {
 	// scope is that of the analyzer that reports, and countsFiles makes it break that.
 	scope       Scope
 	countsFiles bool
+	delivers    bool // the outcomes
 
 	mu    sync.Mutex
 	plans map[string]string // of the last run, by package
@@ -126,6 +127,9 @@ func (b *rig) run() (issues []string) {
 		if outcome.Err != nil {
 			b.t.Error(outcome.Err)
 			return
+		}
+		if b.delivers {
+			outcome.Deliver()
 		}
 		for _, issue := range outcome.Reports["calls"].Issues {
 			issues = append(issues, fmt.Sprintf("%s: %s", filepath.Base(issue.Path), issue.Text))

@@ -228,11 +228,3 @@ func (u *unit) addError(pos token.Pos, message string, h health) {
 	u.errors = append(u.errors, u.parsed.compileError(u.parsed.position(pos), message))
 	u.health = max(u.health, h)
 }
-
-// lacksNames reports whether the edited files may use a name that nothing declares.
-func (u *unit) lacksNames() bool {
-	return u.info == nil || slices.ContainsFunc(u.errors, func(e api.Issue) bool {
-		name, undefined := strings.CutPrefix(e.Text, "undefined: ")
-		return undefined && token.IsIdentifier(name)
-	})
-}

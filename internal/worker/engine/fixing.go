@@ -50,7 +50,7 @@ func (a *assembly) survey(pkg *workspace.Package) {
 	}
 	for _, embed := range pkg.Embeds {
 		if strings.HasSuffix(embed.Pattern, ".go") { // one with a wildcard names no file
-			a.Embedded = append(a.Embedded, filepath.Join(pkg.Dir, embed.Pattern))
+			a.Embedded = append(a.Embedded, filepath.Join(pkg.Dir, strings.TrimPrefix(embed.Pattern, "all:")))
 		}
 	}
 	for _, f := range slices.Concat(pkg.Files, pkg.Ignored) {

@@ -154,6 +154,7 @@ func (a *assembly) addOutcome(ctx context.Context, outcome *driver.Outcome) erro
 	pkg := outcome.Package
 	a.addForFixer(outcome)
 	for _, own := range append([]*driver.Outcome{outcome}, outcome.Blockers...) {
+		own.Deliver()
 		if err := a.addCompileErrors(ctx, own); err != nil {
 			return err
 		}

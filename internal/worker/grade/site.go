@@ -83,9 +83,24 @@ func (s *site) changesLiteral() bool {
 	return false
 }
 
-// changesDirective reports whether a comment that a tool reads is changed. Those
-// of nolintlint are for its guard to judge.
+// changesDirective reports whether a comment that a tool reads is changed or moved, or
+// the code that a //nolint speaks of: its author may have refused this very change from
+// another linter. Those of nolintlint are for its guard to judge.
 func (s *site) changesDirective() bool {
-	return s.finding.Linter != "nolintlint" &&
-		slices.ContainsFunc(s.file.Altered(s.edits), func(c gofile.Comment) bool { return c.Machine })
+	if s.finding.Linter == "nolintlint" {
+		return false
+	}
+	return slices.ContainsFunc(s.file.Altered(s.edits), func(c gofile.Comment) bool { return c.Machine }) ||
+		s.file.Reach(s.edits) > gofile.Prose && slices.ContainsFunc(s.edits, s.meetsDirective)
+}
+
+func (s *site) meetsDirective(e api.Edit) bool {
+	e = edit.Trim(s.file.Text, e)
+	first, _ := s.file.Bounds(s.file.Line(e.Start))
+	above, _ := s.file.Bounds(max(s.file.Line(e.Start)-1, 1))
+	_, last := s.file.Bounds(s.file.Line(e.End))
+	return slices.ContainsFunc(s.file.Touching(gofile.Span{Start: above, End: last}), func(c gofile.Comment) bool {
+		moved := c.Machine && e.Start <= c.Start && c.End <= e.End
+		return moved || strings.Contains(c.Text, "nolint") && (c.Start >= first || s.startsLine(c.Start))
+	})
 }

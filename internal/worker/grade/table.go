@@ -56,7 +56,7 @@ var table = []row{
 	safe((*site).tagsDefinedType, "tagalign", "",
 		"Well-formed tags of a defined type's own fields", "Each key keeps its value, and the type its identity"),
 	safe((*site).punctuates, "godot", "", "In a sentence of several words", "Only people read it"),
-	safe((*site).respells, "misspell", "", "A free-standing, unquoted word in a sentence", "Only people read it"),
+	safe((*site).respells, "misspell", "", "A free-standing, unquoted word in a sentence, which is no name in the file", "Only people read it"),
 	safe((*site).dropsRepeat, "dupword", "", "A word such as \"the\" or \"of\" in a sentence", "Only people read it"),
 	safe((*site).inSeveralWords, "gocritic", "commentFormatting", "In a sentence of several words", "Only people read it"),
 	safe((*site).removesUnusedNolint, "nolintlint", "",

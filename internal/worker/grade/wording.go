@@ -72,7 +72,7 @@ func (s *site) punctuates() bool {
 	if e.Text == "." && strings.Trim(string(s.file.Text[e.End:s.lineEnd(e.End)]), " \t*/") != "" {
 		return false
 	}
-	return strings.EqualFold(bare(s.Old(e)), bare(e.Text)) && s.inSeveralWords()
+	return strings.EqualFold(bare(s.Old(e)), bare(e.Text)) && s.inSeveralWords() && (e.Text == "." || !s.startsName(e.Start))
 }
 
 var (
@@ -88,12 +88,19 @@ func (s *site) respells() bool {
 	e := s.edits[0]
 	before, after := string(s.file.Text[s.lineStart(e.Start):e.Start]), string(s.file.Text[e.End:s.lineEnd(e.End)])
 	quoted := strings.Count(before, `"`)%2 == 1 || strings.Count(before, "`")%2 == 1
-	return !quoted && beforeWord.MatchString(before) && afterWord.MatchString(after)
+	return !quoted && beforeWord.MatchString(before) && afterWord.MatchString(after) && !s.startsName(e.Start)
 }
 
-// neverDoubled are the words that English does not repeat. Any other may be data.
-var neverDoubled = strings.Fields("an and are as at be but by can for from if in is it its not of on or " +
-	"should the then this to was we when which will with")
+var identifier = regexp.MustCompile(`^[\pL\d_]+`)
+
+// startsName reports whether the word at an offset is also one of the file's identifiers.
+func (s *site) startsName(offset int) bool {
+	return s.file.HasIdentifier(string(identifier.Find(s.file.Text[offset:])))
+}
+
+// neverDoubled are the words that English does not repeat. Any other may be data, a
+// parameter's name or the end of a phrasal verb, as in "what it points to to zero".
+var neverDoubled = strings.Fields("an and are be but its not of should the we which will")
 
 // dropsRepeat admits the removal of such a word.
 func (s *site) dropsRepeat() bool {

@@ -64,19 +64,21 @@ func outline(s *Syntax) *Outline {
 	seen := map[source.Hash]bool{}
 	// The rest of a declaration's last line counts too, for its comment. All that end
 	// on one line share a hash of it, or they would cost the square of its length.
-	restOfLine, lineAbove := o.Shape.Header, source.Hash{}
+	restOfLine := o.Shape.Header
+	// Some linters take a directive above a line for all that starts on it, even if the
+	// directive lies in a body. So those that come before on its line count, whole.
+	var before source.Hash
 	for i, decl := range tree.Decls {
 		start, end := min(done, s.Token.Offset(decl.Pos())), s.Token.Offset(decl.End())
-		// One that starts on the last one's line counts the line above that, even if it lies
-		// in a body. Some linters look there for a directive.
 		var above string
 		if start < done {
-			above = string(lineAbove[:])
+			above = string(before[:])
+		}
+		if i+1 < len(tree.Decls) && s.Token.Line(tree.Decls[i+1].Pos()) == s.Token.Line(decl.End()) {
+			before = new(store.Key).Add(above, string(text[start:end])).Sum()
 		}
 		if end > done {
 			done = endOfLine(decl.End())
-			before := text[:max(bytes.LastIndexByte(text[:done], '\n'), 0)]
-			lineAbove = source.Sum(before[bytes.LastIndexByte(before, '\n')+1:])
 			restOfLine = source.Sum(bytes.TrimSpace(text[end:done]))
 		}
 		if i == len(tree.Decls)-1 {

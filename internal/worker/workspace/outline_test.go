@@ -30,11 +30,10 @@ func TestOutlineOfOneLineAllocatesInStep(t *testing.T) {
 	}
 }
 
-// A comment also counts for the declarations that follow another on the next line.
 func TestCommentCountsForAllOnItsLine(t *testing.T) {
 	const text = "package p; var a int // 1\nvar b int; func c() {}; var d int // 2\nfunc e() {} // 3\nvar f int // 4\n"
 	before := parseText(text).Outline().Shape.Decls
-	for comment, want := range map[string]string{"1": "acd", "2": "bcd", "3": "e", "4": "f"} {
+	for comment, want := range map[string]string{"1": "a", "2": "bcd", "3": "e", "4": "f"} {
 		changed := ""
 		for i, decl := range parseText(strings.Replace(text, comment, "x", 1)).Outline().Shape.Decls {
 			if decl.Hash != before[i].Hash {

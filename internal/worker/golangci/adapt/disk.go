@@ -90,7 +90,7 @@ func realPath(path, shadow, dir string) string {
 func goimportsRunner(s *site) runner {
 	run := s.stockRunner()
 	return func(p *driver.Pass, pass *analysis.Pass) (any, error) {
-		if !p.LacksNames() {
+		if !p.LacksPackages() {
 			return run(p, pass)
 		}
 		return goformatters.NewAnalyzer(golangci.Log{}, "", inDirectory{goimports.New(nil), p.Package.Dir}).Run(pass)

@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"fmt"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -57,6 +58,10 @@ func (f *Formatters) Format(req *api.FormatRequest) (*api.Formatted, error) {
 	out := &api.Formatted{Text: req.Text, Formatters: formatters, Unmet: map[string]string{}}
 	var content, active []string // those that left the request's text alone, and those that changed a text
 	for _, name := range formatters {
+		if line := silencedAt(req.Text, name); line > 0 && !req.Regardless {
+			out.Unmet[name] = fmt.Sprintf("%s formats whole files, and the //nolint at %s:%d keeps it from a part", name, filepath.Base(req.Path), line)
+			continue
+		}
 		text, harm, err := f.formatIntact(name, req, out.Text)
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", name, err)
@@ -86,6 +91,19 @@ func (f *Formatters) Format(req *api.FormatRequest) (*api.Formatted, error) {
 		}
 	}
 	return out, nil
+}
+
+var nolintList = regexp.MustCompile(`//\s*nolint:([\w, -]+)`)
+
+// silencedAt returns the line of a //nolint that names a formatter, or 0.
+func silencedAt(text []byte, formatter string) int {
+	for _, match := range nolintList.FindAllSubmatchIndex(text, -1) {
+		names := strings.FieldsFunc(strings.ToLower(string(text[match[2]:match[3]])), func(r rune) bool { return r == ',' || r == ' ' })
+		if slices.Contains(names, formatter) {
+			return 1 + bytes.Count(text[:match[0]], []byte("\n"))
+		}
+	}
+	return 0
 }
 
 // formatIntact takes back a formatter's harm, and with it all its work unless the

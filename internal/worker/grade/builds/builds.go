@@ -183,5 +183,5 @@ var noTarget = build.Context{OpenFile: func(string) (io.ReadCloser, error) {
 func constrained(f *workspace.File) bool {
 	header, _, _ := bytes.Cut(f.Text, []byte("\npackage "))
 	everywhere, _ := noTarget.MatchFile("", filepath.Base(f.Path))
-	return !everywhere || bytes.Contains(header, []byte("//go:build")) || bytes.Contains(header, []byte("// +build"))
+	return !everywhere || bytes.Contains(header, []byte("//go:build")) || bytes.Contains(header, []byte("+build"))
 }

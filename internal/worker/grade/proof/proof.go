@@ -51,6 +51,10 @@ func Reviewer(linter string) func(*driver.Pass, *api.Issue) {
 			if s == nil {
 				continue
 			}
+			if linter == "gocritic" && s.file.Token.Position(s.file.AST.Pos()).Filename != s.file.Token.Name() {
+				s.Fix.Flaw = "gocritic has taken its text from the file that a //line directive names"
+				continue
+			}
 			if s.Fix.Flaw = cmp.Or(s.regrouping(), s.lostSpread()); s.Fix.Flaw != "" {
 				continue
 			}
