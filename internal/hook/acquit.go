@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/hotlint/hotlint/internal/api"
+	"github.com/hotlint/hotlint/internal/mark"
 	"github.com/hotlint/hotlint/internal/source"
 )
 
@@ -61,10 +62,10 @@ func (r *review) acquit(ctx context.Context, blamed []int) (err error) {
 			return err
 		}
 	}
-	unfixedMarks := marks(r.unfixed.Findings, texts.text)
-	origins := pair(r.marks(), unfixedMarks, inAnyFile)
+	unfixedMarks := mark.All(r.unfixed.Findings, texts.text)
+	origins := mark.Pair(r.marks(), unfixedMarks, mark.InAnyFile)
 	r.pairRewritten(origins, texts)
-	inBaseline := pair(unfixedMarks, marks(r.before.Findings, r.base.text), inAnyFile)
+	inBaseline := mark.Pair(unfixedMarks, mark.All(r.before.Findings, r.base.text), mark.InAnyFile)
 	fixWrote := texts.writtenLines()
 	for _, i := range blamed {
 		e, f := &r.entries[i], &r.now.Findings[i]

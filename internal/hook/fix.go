@@ -9,6 +9,7 @@ import (
 	"github.com/hotlint/hotlint/internal/env"
 	"github.com/hotlint/hotlint/internal/fix"
 	"github.com/hotlint/hotlint/internal/fix/write"
+	"github.com/hotlint/hotlint/internal/mark"
 	"github.com/hotlint/hotlint/internal/source"
 )
 
@@ -57,7 +58,7 @@ func (r *review) fix(ctx context.Context) ([]fix.Change, error) {
 func (r *review) fixable() func(*api.Finding) bool {
 	type key struct{ path, says, line string }
 	keyOf := func(f *api.Finding) key {
-		says, line := wording(f)
+		says, line := mark.Wording(f)
 		return key{f.Path, says, line}
 	}
 	fresh, spared := map[key][]api.Position{}, map[key]bool{}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/hotlint/hotlint/internal/api"
 	"github.com/hotlint/hotlint/internal/env"
+	"github.com/hotlint/hotlint/internal/mark"
 )
 
 // baseline is the code without the agent's changes: the earlier text of each
@@ -161,7 +162,7 @@ func (r *review) match(now *api.Result) (unseen bool) {
 		units[unitOf(now.Findings[i].Path)] = true
 	}
 	var related []entry
-	var known []mark
+	var known []mark.Mark
 	r.now, r.entries, r.unpaired = now, nil, nil
 	for _, e := range r.Ledger {
 		if units[unitOf(e.Path)] {
@@ -171,9 +172,9 @@ func (r *review) match(now *api.Result) (unseen bool) {
 		}
 	}
 
-	found := marks(now.Findings, readText)
+	found := mark.All(now.Findings, readText)
 	paired := make([]bool, len(related))
-	for i, j := range pair(found, known, inAnyFile) {
+	for i, j := range mark.Pair(found, known, mark.InAnyFile) {
 		e := entry{Path: now.Findings[i].Path, Linter: now.Findings[i].Linter, Mark: found[i]}
 		if j >= 0 {
 			e.Status, e.Guess, paired[j] = related[j].Status, related[j].Guess, true
@@ -190,8 +191,8 @@ func (r *review) match(now *api.Result) (unseen bool) {
 	return unseen
 }
 
-func (r *review) marks() []mark {
-	found := make([]mark, len(r.entries))
+func (r *review) marks() []mark.Mark {
+	found := make([]mark.Mark, len(r.entries))
 	for i, e := range r.entries {
 		found[i] = e.Mark
 	}
@@ -207,14 +208,14 @@ func (r *review) blame() []int {
 		surely = r.brought(found, r.base.sure(), r.beforeSure)
 	}
 	var fresh []int
-	var freshMarks []mark
+	var freshMarks []mark.Mark
 	for i, e := range r.entries {
 		if e.Status == old && (brought[i] || surely[i]) {
 			fresh, freshMarks = append(fresh, i), append(freshMarks, e.Mark)
 		}
 	}
 	written := r.base.writtenLines()
-	for k, returned := range pair(freshMarks, r.Gone, inSameFunction) {
+	for k, returned := range mark.Pair(freshMarks, r.Gone, mark.InSameFunction) {
 		if i := fresh[k]; returned < 0 {
 			r.entries[i].Status, r.entries[i].Guess = owed, !surely[i]
 			if isUnusedDeclaration(&r.now.Findings[i]) && written(&r.now.Findings[i]) {
@@ -246,10 +247,10 @@ func (r *review) awaitsImportUse(path string) bool {
 
 // brought reports which findings are not among those of a baseline. Where a
 // linter could not see the baseline, only the lines written since then count.
-func (r *review) brought(found []mark, base baseline, before *api.Result) []bool {
+func (r *review) brought(found []mark.Mark, base baseline, before *api.Result) []bool {
 	written := base.writtenLines()
 	brought := make([]bool, len(found))
-	for i, j := range pair(found, marks(before.Findings, base.text), inAnyFile) {
+	for i, j := range mark.Pair(found, mark.All(before.Findings, base.text), mark.InAnyFile) {
 		f := &r.now.Findings[i]
 		switch skip := missed(before, f.Path, f.Linter); {
 		case skip == api.Pending: // the next event decides
@@ -277,13 +278,22 @@ func (b baseline) writtenLines() func(*api.Finding) bool {
 			text := readText(f.Path)
 			then, now := lineCounts(e.text), lineCounts(text)
 			for line := range strings.Lines(string(text)) {
-				line = squeeze(line)
+				line = mark.Squeeze(line)
 				lines = append(lines, now[line] > then[line])
 			}
 			written[f.Path] = lines
 		}
 		return f.At.Line <= len(lines) && lines[f.At.Line-1]
 	}
+}
+
+// lineCounts counts each line of a text, white space aside.
+func lineCounts(text []byte) map[string]int {
+	counts := map[string]int{}
+	for line := range strings.Lines(string(text)) {
+		counts[mark.Squeeze(line)]++
+	}
+	return counts
 }
 
 // missed returns the reason that a linter did not look at a file, or "" if it did.
@@ -343,7 +353,7 @@ func (r *review) record() {
 		switch {
 		case !looked[e.Path] && !changed, !r.settled(e.Path), missed(r.now, e.Path, e.Linter) != "":
 			r.Ledger = append(r.Ledger, e)
-		case e.Status == old && e.Linter != api.Typecheck && !e.Mark.wholeFile():
+		case e.Status == old && e.Linter != api.Typecheck && !e.Mark.WholeFile():
 			r.Gone = append(r.Gone, e.Mark)
 		}
 	}

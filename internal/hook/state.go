@@ -1,6 +1,10 @@
 package hook
 
-import "cmp"
+import (
+	"cmp"
+
+	"github.com/hotlint/hotlint/internal/mark"
+)
 
 // textID names a stored text. The empty one stands for a file that does not exist.
 type textID string
@@ -21,7 +25,7 @@ type state struct {
 	// Ledger holds the findings as last seen in each unit that was checked.
 	Ledger []entry
 	// Gone holds old findings that vanished, so that undoing an edit blames nobody.
-	Gone []mark
+	Gone []mark.Mark
 	// Reviewed identifies the edited texts that the ledger was last settled for.
 	Reviewed string
 	// Said lists the notes and warnings that are not to be repeated.
@@ -82,7 +86,7 @@ const (
 type entry struct {
 	Path   string
 	Linter string
-	Mark   mark
+	Mark   mark.Mark
 	Status status
 	Guess  bool
 }

@@ -1,7 +1,7 @@
-package hook
+// Package mark tells which findings of two versions of the code are the same ones.
+package mark
 
 import (
-	"bytes"
 	"fmt"
 	"hash/fnv"
 	"regexp"
@@ -10,22 +10,23 @@ import (
 	"github.com/hotlint/hotlint/internal/api"
 )
 
-// mark recognises a finding after the code around it has moved. Each element
+// Mark recognises a finding after the code around it has moved. Each element
 // hashes what the finding says together with one description of its place, from
 // the strictest to the loosest. Line numbers are no part of any.
-type mark [places]uint64
+type Mark [places]uint64
 
+// The places.
 const (
-	betweenSameLines = iota // in the same function, with the same neighbours
-	inSameFunction
-	inSameFile
-	onSameCode // the offending code is the same and the rest of its line is not
-	inAnyFile
+	BetweenSameLines = iota // in the same function, with the same neighbours
+	InSameFunction
+	InSameFile
+	OnSameCode // the offending code is the same and the rest of its line is not
+	InAnyFile
 	places
 )
 
-// wholeFile reports whether the mark is a formatter's, which stands for no particular code.
-func (m mark) wholeFile() bool { return m[betweenSameLines] == m[inAnyFile] }
+// WholeFile reports whether the mark is a formatter's, which stands for no particular code.
+func (m Mark) WholeFile() bool { return m[BetweenSameLines] == m[InAnyFile] }
 
 // functionName matches a function's header up to its name.
 var functionName = regexp.MustCompile(`^func\s*(\([^)]*\))?\s*[^\s(\[]*`)
@@ -39,33 +40,33 @@ func hash(parts ...string) uint64 {
 	return h.Sum64()
 }
 
-// squeeze drops white space, which formatters change.
-func squeeze(line string) string { return strings.Join(strings.Fields(line), "") }
+// Squeeze drops white space, which formatters change.
+func Squeeze(line string) string { return strings.Join(strings.Fields(line), "") }
 
-// wording is what a finding says and the line that it says it about.
-func wording(f *api.Finding) (says, line string) {
+// Wording is what a finding says and the line that it says it about.
+func Wording(f *api.Finding) (says, line string) {
 	if f.Tag == api.TagFormatting {
 		return f.Wording(), "" // it is about the whole file
 	}
-	return f.Wording(), squeeze(f.Range.StartLine)
+	return f.Wording(), Squeeze(f.Range.StartLine)
 }
 
 // withoutRemark returns a range's first line up to any comment that follows the range.
 func withoutRemark(r *api.Range) string {
 	before, code, _ := r.Split()
 	if comment := strings.Index(r.StartLine, "//"); r.End.Line == r.Start.Line && comment > 0 && comment >= len(before)+len(code) {
-		return squeeze(r.StartLine[:comment])
+		return Squeeze(r.StartLine[:comment])
 	}
-	return squeeze(r.StartLine)
+	return Squeeze(r.StartLine)
 }
 
-// marks returns the mark of each finding, given the text of their files.
-func marks(findings []api.Finding, text func(path string) []byte) []mark {
+// All returns the mark of each finding, given the text of their files.
+func All(findings []api.Finding, text func(path string) []byte) []Mark {
 	files := map[string]func(int) surroundings{}
-	all := make([]mark, len(findings))
+	all := make([]Mark, len(findings))
 	for i := range findings {
 		f := &findings[i]
-		says, line := wording(f)
+		says, line := Wording(f)
 		if f.Tag == api.TagFormatting {
 			for place := range places {
 				all[i][place] = hash(says, f.Path)
@@ -77,12 +78,12 @@ func marks(findings []api.Finding, text func(path string) []byte) []mark {
 		}
 		around := files[f.Path](f.At.Line)
 		function := around.function
-		all[i] = mark{
-			betweenSameLines: hash(says, f.Path, function, line, around.neighbours),
-			inSameFunction:   hash(says, f.Path, function, line),
-			inSameFile:       hash(says, f.Path, line),
-			onSameCode:       hash(says, f.Path, function, offendingCode(&f.Range)),
-			inAnyFile:        hash(says, withoutRemark(&f.Range)),
+		all[i] = Mark{
+			BetweenSameLines: hash(says, f.Path, function, line, around.neighbours),
+			InSameFunction:   hash(says, f.Path, function, line),
+			InSameFile:       hash(says, f.Path, line),
+			OnSameCode:       hash(says, f.Path, function, offendingCode(&f.Range)),
+			InAnyFile:        hash(says, withoutRemark(&f.Range)),
 		}
 	}
 	return all
@@ -106,11 +107,11 @@ func surroundingsIn(text []byte) func(number int) surroundings {
 				break
 			}
 			if strings.HasPrefix(lines[i], "func") {
-				s.function = squeeze(functionName.FindString(lines[i]))
+				s.function = Squeeze(functionName.FindString(lines[i]))
 				break
 			}
 		}
-		s.neighbours = fmt.Sprint(hash(squeeze(lines[number-1]), squeeze(lines[number+1])))
+		s.neighbours = fmt.Sprint(hash(Squeeze(lines[number-1]), Squeeze(lines[number+1])))
 		known[number] = s
 		return s
 	}
@@ -119,12 +120,12 @@ func surroundingsIn(text []byte) func(number int) surroundings {
 // offendingCode returns the part of a range that lies on its first line.
 func offendingCode(r *api.Range) string {
 	_, code, _ := r.Split()
-	return squeeze(code)
+	return Squeeze(code)
 }
 
-// pair matches marks one to one, the closest first, trying the places up to
+// Pair matches marks one to one, the closest first, trying the places up to
 // loosest. For each of now it returns an index into earlier, or -1.
-func pair(now, earlier []mark, loosest int) []int {
+func Pair(now, earlier []Mark, loosest int) []int {
 	partner := make([]int, len(now))
 	for i := range partner {
 		partner[i] = -1
@@ -145,13 +146,4 @@ func pair(now, earlier []mark, loosest int) []int {
 		}
 	}
 	return partner
-}
-
-// lineCounts counts each line of a text, white space aside.
-func lineCounts(text []byte) map[string]int {
-	counts := map[string]int{}
-	for line := range bytes.Lines(text) {
-		counts[squeeze(string(line))]++
-	}
-	return counts
 }
