@@ -39,6 +39,11 @@ type Result struct {
 	Unfiltered []Issue
 	// ConfigErrors lists the unusable configs, each of which is also the reason of a skip.
 	ConfigErrors []ConfigError
+	// Since is set if the Query asks only for what is new since a revision.
+	Since *Comparison
+	// Dependents lists the directories whose packages import, directly or not, one
+	// of the Query's Modules.
+	Dependents []string
 	// Code identifies the source and the config that a worker analysed. It is set
 	// only for a Job with a Quarantine, and never reaches a front end.
 	Code source.Hash
@@ -53,6 +58,15 @@ type Result struct {
 	Generated []string // the files that golangci-lint's lax test calls generated, sorted
 	Embedded  []string // the Go files that a //go:embed line of a loaded package names, sorted
 	Compiled  []string // the files that the type checker was given, sorted
+}
+
+// Comparison counts what a comparison with a revision found, beside the new findings.
+type Comparison struct {
+	Revision string
+	// Old findings are in both versions and left out. Removed ones are only in the earlier.
+	Old, Removed int
+	// Uncompared counts the findings that are reported because they may be new.
+	Uncompared int
 }
 
 // Skips reports whether anything was skipped for a kind of reason.
@@ -124,8 +138,8 @@ type Finding struct {
 	// Fixes are alternatives. A formatter's finding has one without edits: its
 	// cure is Service.Format.
 	Fixes []Fix
-	// MaybeOld is set where the config asks for changed lines and they cannot be
-	// found. Nothing may fix such a finding, so it has no Fixes.
+	// MaybeOld is set where only new findings are wanted, and there is no telling
+	// whether this is one. Nothing may fix such a finding, so it has no Fixes.
 	MaybeOld bool
 	Stock    Stock
 }

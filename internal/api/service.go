@@ -75,6 +75,14 @@ type Query struct {
 	Vet, Survey bool
 	// NewFromRev keeps only the findings on lines changed since a git revision.
 	NewFromRev string
+	// Since keeps only the findings that the merge base of a git revision and HEAD
+	// lacks. It sets aside the config's issues.new* keys. The runtime answers it.
+	Since string
+	// Platforms are the builds to check in place of the caller's: each is
+	// GOOS[/GOARCH][+TAG...], or "all". The runtime answers it.
+	Platforms []string
+	// Modules asks for a Result's Dependents.
+	Modules []string
 	// Named is the request's Paths, and is set by the runtime. A revision belongs
 	// to their repositories.
 	Named []string

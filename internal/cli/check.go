@@ -19,7 +19,7 @@ func (a *app) checkCommand() *cobra.Command {
 
 Exit status: 0 clean, 1 findings, 2 the run could not do what was asked.`,
 		Example: `  hotlint check
-  hotlint check --new-from-rev main --format sarif
+  hotlint check --since main --format sarif
   hotlint check --stdin-path store/db.go < draft.go`,
 	}
 	inspection, output := addInspectionFlags(cmd), addOutputFlags(cmd)

@@ -19,6 +19,7 @@ type inspectionFlags struct {
 	selection     *api.Selection
 	stdinPath     string
 	newFromRev    string
+	since         string
 	noRecurse     bool
 	allowExcluded bool
 }
@@ -30,12 +31,16 @@ func addInspectionFlags(cmd *cobra.Command) *inspectionFlags {
 		if slices.Contains(args, "") || cmd.Flags().Changed("stdin-path") && f.stdinPath == "" {
 			return errors.New(`a path is empty; use "." for the working directory`)
 		}
+		if cmd.Flags().Changed("since") && f.since == "" {
+			return errors.New("--since needs a revision, such as HEAD or main")
+		}
 		if f.stdinPath != "" && len(args) > 0 {
 			return errors.New("--stdin-path names the one file to look at; give no PATH with it")
 		}
 		return nil
 	}
 	cmd.Flags().StringVar(&f.stdinPath, "stdin-path", "", "take the text of `FILE`, which need not exist, from stdin")
+	cmd.Flags().StringVar(&f.since, "since", "", "keep only findings that the merge base of git revision `REV` and HEAD lacks")
 	cmd.Flags().StringVar(&f.newFromRev, "new-from-rev", "", "keep only findings on lines changed since git revision `REV`")
 	cmd.Flags().BoolVar(&f.noRecurse, "no-recurse", false, "take a directory to mean only its own package")
 	cmd.Flags().BoolVar(&f.allowExcluded, "allow-excluded", false, "do not fail over a named file that no build here includes")
@@ -47,7 +52,7 @@ func addInspectionFlags(cmd *cobra.Command) *inspectionFlags {
 func (f *inspectionFlags) request(e *env.Env, args []string) (*api.InspectRequest, error) {
 	req := &api.InspectRequest{
 		Options:   f.options.options(e),
-		Query:     api.Query{Selection: *f.selection, NewFromRev: f.newFromRev},
+		Query:     api.Query{Selection: *f.selection, NewFromRev: f.newFromRev, Since: f.since},
 		Paths:     resolvePaths(e, args),
 		Recursive: !f.noRecurse,
 	}

@@ -18,6 +18,9 @@ func WorkTree(path string) string { return env.Nearest(path, ".git") }
 // ErrNoCommit is wrapped by the error for a revision that the repository lacks.
 var ErrNoCommit = errors.New("git knows no commit")
 
+// ErrNoAncestor is the error for revisions without a merge base.
+var ErrNoAncestor = errors.New("the revisions have no common ancestor; a shallow clone needs more history")
+
 // Line runs a command whose answer is one line.
 func (g *Git) Line(ctx context.Context, args ...string) (string, error) {
 	out, err := g.Run(ctx, nil, args...)
@@ -95,11 +98,11 @@ func (g *Git) Commit(ctx context.Context, revision string) (string, error) {
 	return name, nil
 }
 
-// MergeBase returns the best common ancestor of two commits.
+// MergeBase returns the best common ancestor of two revisions.
 func (g *Git) MergeBase(ctx context.Context, a, b string) (string, error) {
-	base, err := g.Line(ctx, "merge-base", a, b)
+	base, err := g.Line(ctx, "merge-base", "--end-of-options", a, b)
 	if AnsweredNo(err) {
-		return "", errors.New("the revisions have no common ancestor; a shallow clone needs more history")
+		return "", ErrNoAncestor
 	}
 	return base, err
 }

@@ -201,11 +201,10 @@ func (r *review) marks() []mark.Mark {
 
 // blame makes the agent's each old entry that the baseline lacks, and returns their indexes.
 func (r *review) blame() []int {
-	found := r.marks()
-	brought := r.brought(found, r.base, r.before)
+	brought := r.brought(r.base, r.before)
 	surely := brought
 	if r.beforeSure != r.before {
-		surely = r.brought(found, r.base.sure(), r.beforeSure)
+		surely = r.brought(r.base.sure(), r.beforeSure)
 	}
 	var fresh []int
 	var freshMarks []mark.Mark
@@ -247,10 +246,10 @@ func (r *review) awaitsImportUse(path string) bool {
 
 // brought reports which findings are not among those of a baseline. Where a
 // linter could not see the baseline, only the lines written since then count.
-func (r *review) brought(found []mark.Mark, base baseline, before *api.Result) []bool {
+func (r *review) brought(base baseline, before *api.Result) []bool {
 	written := base.writtenLines()
-	brought := make([]bool, len(found))
-	for i, j := range mark.Pair(found, mark.All(before.Findings, base.text), mark.InAnyFile) {
+	brought := make([]bool, len(r.entries))
+	for i, j := range mark.Match(mark.Version{Findings: r.now.Findings, Text: readText}, mark.Version{Findings: before.Findings, Text: base.text}) {
 		f := &r.now.Findings[i]
 		switch skip := missed(before, f.Path, f.Linter); {
 		case skip == api.Pending: // the next event decides

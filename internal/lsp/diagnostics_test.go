@@ -275,6 +275,20 @@ func tagged() error { return nil }
 	e.eventually("a.go", "3:errcheck")
 }
 
+func TestSinceSetting(t *testing.T) {
+	t.Parallel()
+	dir := module(t, "[errcheck]", "-- a.go --\npackage m\n\nfunc fail() error { return nil }\n\nfunc Old() { fail() }\n")
+	environ := testenv.Env(t)
+	for _, args := range [][]string{{"init", "-q"}, {"add", "."}, {"commit", "-qm", "base"}} {
+		testenv.Git(t, dir, environ, args...)
+	}
+	e := startEditorWith(t, dir, environ, object{"initializationOptions": object{"since": "HEAD"}})
+	e.open("a.go")
+	e.expect("a.go")
+	e.replace("a.go", "func Old", "func New() { fail() }\n\nfunc Old")
+	e.expect("a.go", "5:errcheck")
+}
+
 func TestTwoThousandRapidChanges(t *testing.T) {
 	t.Parallel()
 	// Keeping each version of this text would take 300 MB.

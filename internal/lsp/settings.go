@@ -16,6 +16,7 @@ type settings struct {
 	CompileErrors *bool    `json:"compileErrors"`
 	Config        string   `json:"config"`
 	BuildTags     []string `json:"buildTags"`
+	Since         string   `json:"since"`
 }
 
 // readSettings returns old with the keys that raw sets, at its top or under
@@ -24,7 +25,7 @@ func (s *server) readSettings(old settings, raw []byte) settings {
 	if !bytes.HasPrefix(raw, []byte("{")) { // some clients send null or [] for no settings
 		return old
 	}
-	next := settings{Config: old.Config, BuildTags: slices.Clone(old.BuildTags)}
+	next := settings{Config: old.Config, BuildTags: slices.Clone(old.BuildTags), Since: old.Since}
 	if old.CompileErrors != nil {
 		next.CompileErrors = new(*old.CompileErrors)
 	}
@@ -34,7 +35,7 @@ func (s *server) readSettings(old settings, raw []byte) settings {
 	}{&next, &next}
 	if err := json.Unmarshal(raw, &both); err != nil {
 		s.tell(message{protocol.MessageTypeError, "the settings were ignored: compileErrors takes true or false, " +
-			"config a path and buildTags a list of strings (" + err.Error() + ")"})
+			"config a path, since a revision and buildTags a list of strings (" + err.Error() + ")"})
 		return old
 	}
 	return next

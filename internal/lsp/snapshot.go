@@ -68,6 +68,7 @@ func (snap *snapshot) documentAt(path string) *document {
 // inspection asks about some documents, with every open Go buffer in the overlay.
 func (s *server) inspection(snap *snapshot, docs ...*document) api.InspectRequest {
 	req := api.InspectRequest{Options: s.options(snap)}
+	req.Query.Since = snap.settings.Since
 	req.Query.Overlay.Files = map[string][]byte{}
 	for _, doc := range snap.documents {
 		if doc.kind == goFile {

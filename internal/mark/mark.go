@@ -31,6 +31,9 @@ func (m Mark) WholeFile() bool { return m[BetweenSameLines] == m[InAnyFile] }
 // functionName matches a function's header up to its name.
 var functionName = regexp.MustCompile(`^func\s*(\([^)]*\))?\s*[^\s(\[]*`)
 
+// fileName matches a file that a message quotes, which may be renamed.
+var fileName = regexp.MustCompile(`[^\s"\x60]+\.go\b`)
+
 func hash(parts ...string) uint64 {
 	h := fnv.New64a()
 	for _, part := range parts {
@@ -48,7 +51,10 @@ func Wording(f *api.Finding) (says, line string) {
 	if f.Tag == api.TagFormatting {
 		return f.Wording(), "" // it is about the whole file
 	}
-	return f.Wording(), Squeeze(f.Range.StartLine)
+	if says = f.Wording(); strings.Contains(says, ".go") {
+		says = fileName.ReplaceAllString(says, "")
+	}
+	return says, Squeeze(f.Range.StartLine)
 }
 
 // withoutRemark returns a range's first line up to any comment that follows the range.
@@ -62,7 +68,7 @@ func withoutRemark(r *api.Range) string {
 
 // All returns the mark of each finding, given the text of their files.
 func All(findings []api.Finding, text func(path string) []byte) []Mark {
-	files := map[string]func(int) surroundings{}
+	surroundings := surroundingsOf(text)
 	all := make([]Mark, len(findings))
 	for i := range findings {
 		f := &findings[i]
@@ -73,10 +79,7 @@ func All(findings []api.Finding, text func(path string) []byte) []Mark {
 			}
 			continue
 		}
-		if files[f.Path] == nil {
-			files[f.Path] = surroundingsIn(text(f.Path))
-		}
-		around := files[f.Path](f.At.Line)
+		around := surroundings(f)
 		function := around.function
 		all[i] = Mark{
 			BetweenSameLines: hash(says, f.Path, function, line, around.neighbours),
@@ -91,6 +94,17 @@ func All(findings []api.Finding, text func(path string) []byte) []Mark {
 
 // surroundings is the function that a line lies in, and a hash of its neighbours.
 type surroundings struct{ function, neighbours string }
+
+// surroundingsOf returns a look-up by finding, which reads each file once.
+func surroundingsOf(text func(path string) []byte) func(*api.Finding) surroundings {
+	files := map[string]func(int) surroundings{}
+	return func(f *api.Finding) surroundings {
+		if files[f.Path] == nil {
+			files[f.Path] = surroundingsIn(text(f.Path))
+		}
+		return files[f.Path](f.At.Line)
+	}
+}
 
 // surroundingsIn returns a look-up by line number, which does no work twice.
 func surroundingsIn(text []byte) func(number int) surroundings {

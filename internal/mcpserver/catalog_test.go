@@ -151,7 +151,7 @@ func TestResourcesAndPrompts(t *testing.T) {
 		}
 
 		for _, c := range []struct{ name, argument, value, want string }{
-			{"clean_up_change", "rev", "main", `new_from_rev \"main\"`},
+			{"clean_up_change", "rev", "main", `since \"main\"`},
 			{"adopt_linter", "linter", "errorlint", `enable_only [\"errorlint\"]`},
 		} {
 			prompt, err := s.GetPrompt(t.Context(), &mcp.GetPromptParams{Name: c.name, Arguments: map[string]string{c.argument: c.value}})

@@ -12,12 +12,12 @@ import (
 func (s *Server) addPrompts() {
 	s.addPrompt(&mcp.Prompt{
 		Name: "clean_up_change", Title: "Clean up a change",
-		Description: "Fix the findings on the lines changed since a git revision.",
+		Description: "Fix the findings that are new since a git revision.",
 		Arguments:   []*mcp.PromptArgument{{Name: "rev", Description: "The revision to compare with. Default: HEAD."}},
 	}, func(args map[string]string) []string {
 		return []string{
-			fmt.Sprintf("Call hotlint's inspect with new_from_rev %q, and repair any compile errors first.", cmp.Or(args["rev"], "HEAD")),
-			s.ifWritable("If findings have a safe fix, call autofix on their files. It fixes whole files, so look at a dry_run first if the change must stay small."),
+			fmt.Sprintf("Call hotlint's inspect with since %q, and repair any compile errors first.", cmp.Or(args["rev"], "HEAD")),
+			s.ifWritable("If findings have a safe fix, call autofix on their files, with the same since."),
 			"Repair the remaining findings in the code. Call explain for a rule that is unclear. Add //nolint only for a false positive, with the reason.",
 			"Repeat the first step until it reports nothing, then tell me what you changed and anything that was skipped.",
 		}

@@ -95,7 +95,7 @@ func instructions(readOnly bool) string {
 		fixing = "This server never writes: make the edits yourself. "
 	}
 	return "hotlint lints Go with the project's golangci-lint config, in milliseconds once warm; use it instead of running golangci-lint or go vet. " +
-		"After editing Go files, call inspect on them. Before finishing, call inspect with new_from_rev HEAD. " +
+		"After editing Go files, call inspect on them. Before finishing, call inspect with since HEAD. " +
 		fixing + "Anything skipped was not checked, so it is not known to be clean. " +
 		"Pass source_code to check text before saving it. Call explain when a finding is unclear, and before silencing one. " +
 		"To try other rules, use list_linters and inspect's enable; suggest_config proposes a config."

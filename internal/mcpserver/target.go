@@ -24,6 +24,7 @@ type target struct {
 	Enable     []string `json:"enable"`
 	Disable    []string `json:"disable"`
 	EnableOnly []string `json:"enable_only"`
+	Since      string   `json:"since"`
 }
 
 // request turns a target into a request within the call's roots. Inline source is
@@ -35,6 +36,7 @@ func (s *Server) request(ctx context.Context, c *call, t *target) (*roots, *api.
 	}
 	req := &api.InspectRequest{Options: within.options, Recursive: t.Recursive == nil || *t.Recursive}
 	req.Query.Selection = api.Selection{Enable: t.Enable, Disable: t.Disable, EnableOnly: t.EnableOnly}
+	req.Query.Since = t.Since
 	for _, path := range t.Paths {
 		resolved, err := within.resolve(path)
 		if err != nil {

@@ -42,6 +42,15 @@ type Summary struct {
 	FixableUnsafe int            `json:"fixableUnsafe,omitempty"` // have only an unsafe one
 	Complete      bool           `json:"complete"`
 	ByLinter      map[string]int `json:"byLinter"`
+	Since         *Comparison    `json:"since,omitempty"`
+}
+
+// Comparison counts what a comparison with a revision found, beside the new findings.
+type Comparison struct {
+	Revision   string `json:"revision"`
+	Old        int    `json:"old"`
+	Removed    int    `json:"removed"`
+	Uncompared int    `json:"uncompared"` // reported, though they may be old
 }
 
 // New reports a whole result.
@@ -82,6 +91,7 @@ func Summarize(result *api.Result) Summary {
 		Shown:       len(result.Findings),
 		Complete:    true,
 		ByLinter:    map[string]int{},
+		Since:       (*Comparison)(result.Since),
 	}
 	for _, finding := range result.Findings {
 		s.ByLinter[finding.Linter]++

@@ -68,6 +68,12 @@ func (s Summary) String() string {
 	if s.FixableUnsafe > 0 {
 		text += fmt.Sprintf(", %d with an unsafe fix", s.FixableUnsafe)
 	}
+	if c := s.Since; c != nil {
+		text += fmt.Sprintf("; since %s: %d removed, %d old", c.Revision, c.Removed, c.Old)
+		if c.Uncompared > 0 {
+			text += fmt.Sprintf(", %d not compared", c.Uncompared)
+		}
+	}
 	if !s.Complete {
 		text += "; incomplete: see what was skipped"
 	}

@@ -36,15 +36,30 @@ func (r *Runtime) Inspect(ctx context.Context, req *api.InspectRequest, progress
 	if err := errors.Join(checkOptions(&req.Options), CheckRequest(req)); err != nil {
 		return nil, err
 	}
-	in := &inspection{pool: r.pool, lessons: &r.lessons, turns: make(chan struct{}, parallelShares())}
+	if req.Query.Since != "" && !req.Query.CompileOnly {
+		return r.inspectSince(ctx, req, progress)
+	}
+	deadline := deadlineOf(req)
+	return r.carryOut(ctx, newPlan(&r.layout, req, r.storeDir), deadline, progress)
+}
+
+// deadlineOf returns when a budget that starts now ends, or zero if there is none.
+func deadlineOf(req *api.InspectRequest) time.Time {
+	if req.Query.Budget <= 0 {
+		return time.Time{}
+	}
+	return time.Now().Add(req.Query.Budget)
+}
+
+func (r *Runtime) carryOut(ctx context.Context, p *plan, deadline time.Time, progress func(api.Progress)) (*api.Result, error) {
+	in := &inspection{pool: r.pool, lessons: &r.lessons, deadline: deadline, turns: make(chan struct{}, parallelShares())}
 	var overdue <-chan time.Time
-	if budget := req.Query.Budget; budget > 0 {
-		in.deadline, overdue = time.Now().Add(budget), time.After(budget+budgetGrace)
+	if !deadline.IsZero() {
+		overdue = time.After(max(time.Until(deadline), 0) + budgetGrace)
 	}
 	if progress != nil {
 		in.progress, in.advanced = map[*share]api.Progress{}, make(chan struct{}, 1)
 	}
-	p := newPlan(&r.layout, req, r.storeDir)
 	in.answers = make(chan answer, len(p.shares))
 
 	// Pending work outlives this call, unless the call fails or is cancelled.

@@ -1,6 +1,7 @@
 package runtime
 
 import (
+	"bytes"
 	"os"
 	"path/filepath"
 	"slices"
@@ -60,6 +61,7 @@ func isWalked(name string) bool { return !isHidden(name) && name != "vendor" && 
 type module struct {
 	goVersion string   // "1.24", or empty
 	ignored   []string // the paths of its ignore directives
+	replaces  bool     // it may take a module from a directory
 }
 
 // module never fails: the go command explains a broken go.mod better, in the worker.
@@ -73,7 +75,7 @@ func (l *layout) module(root string) *module {
 		if err != nil {
 			return nil, err
 		}
-		found := &module{}
+		found := &module{replaces: bytes.Contains(text, []byte("=>"))} // ParseLax drops them
 		if file.Go != nil {
 			found.goVersion = file.Go.Version
 		}

@@ -17,6 +17,9 @@ const (
 // CheckRequest refuses a request that is malformed or past a limit. The Runtime
 // calls it; so may whoever would otherwise send the request far.
 func CheckRequest(req *api.InspectRequest) error {
+	if req.Query.Since != "" && req.Query.NewFromRev != "" {
+		return usagef("since and new-from-rev are two ways to tell what is new; drop one")
+	}
 	overlay := &req.Query.Overlay
 	if n := max(len(req.Paths), len(overlay.Files), len(overlay.Absent)); n > MaxPaths {
 		return usagef("the call names %d paths, and the limit is %d; name their directories instead", n, MaxPaths)

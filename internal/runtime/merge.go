@@ -31,6 +31,7 @@ func merge(results ...*api.Result) *api.Result {
 		all.Vet, all.Unvetted = append(all.Vet, r.Vet...), append(all.Unvetted, r.Unvetted...)
 		all.Embedded = append(all.Embedded, r.Embedded...)
 		all.Generated, all.Compiled = append(all.Generated, r.Generated...), append(all.Compiled, r.Compiled...)
+		all.Dependents = append(all.Dependents, r.Dependents...)
 		maps.Copy(all.Hashes, r.Hashes)
 	}
 	api.SortFindings(all.Findings)

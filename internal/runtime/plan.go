@@ -39,6 +39,8 @@ type share struct {
 	err     error
 	job     api.Job
 	nesting nesting
+	// narrowed says that the job leaves out what no change reaches.
+	narrowed bool
 }
 
 // part is a file or a directory, and the share that covers it.
@@ -192,13 +194,15 @@ func (p *plan) skip(path string, kind api.SkipKind, reason string) {
 }
 
 // unchecked returns the named paths of which no part was looked at, is held up
-// by a compile error or is still being worked on.
+// by a compile error, is still being worked on or is beyond a change's reach.
 func (p *plan) unchecked(result *api.Result) (paths []string) {
 	looked, waiting := map[string]bool{}, map[string][]api.Skip{}
 	for _, file := range result.Files {
 		looked[file], looked[filepath.Dir(file)] = true, true
 	}
+	failed := map[string]bool{}
 	for _, skip := range result.Skipped {
+		failed[skip.Path] = failed[skip.Path] || skip.Kind == api.Failed && len(skip.Linters) == 0
 		if skip.Kind == api.Pending || skip.Kind == api.Blocked {
 			waiting[skip.Path] = append(waiting[skip.Path], skip)
 		}
@@ -206,7 +210,8 @@ func (p *plan) unchecked(result *api.Result) (paths []string) {
 	checked := func(part part) bool {
 		// Skips further up are those of other modules.
 		near := slices.Concat(waiting[part.path], waiting[filepath.Dir(part.path)], waiting[part.share.root])
-		return looked[part.path] || slices.ContainsFunc(near, func(skip api.Skip) bool { return skip.Holds(part.path) })
+		_, spared := slices.BinarySearch(part.share.job.Candidates, part.path)
+		return looked[part.path] || part.share.narrowed && spared && !failed[part.share.root] || slices.ContainsFunc(near, func(skip api.Skip) bool { return skip.Holds(part.path) })
 	}
 	for path, parts := range p.parts {
 		if !slices.ContainsFunc(parts, checked) {

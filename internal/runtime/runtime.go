@@ -5,6 +5,7 @@
 // Its files build on each other in one direction: layout reads the disk, view adds
 // a call's overlay, target names the worker for a directory, and plan divides a call
 // among targets. pool owns the workers, checker gets one job done, and inspect runs a plan.
+// since runs two, and compares them.
 package runtime
 
 import (
@@ -15,6 +16,7 @@ import (
 
 	"github.com/hotlint/hotlint/internal/api"
 	"github.com/hotlint/hotlint/internal/custom"
+	"github.com/hotlint/hotlint/internal/since"
 )
 
 // Runtime is an api.Service that owns its workers.
@@ -23,6 +25,7 @@ type Runtime struct {
 	layout   layout
 	pool     *pool
 	lessons  lessons
+	bases    since.Reader
 }
 
 // New returns a Runtime that has started nothing yet. The caller must Close it.

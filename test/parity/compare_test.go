@@ -107,7 +107,10 @@ func check(t *testing.T, dir string, environ []string, stdin string, args ...str
 	if !r.Summary.Complete || out.Status > 1 {
 		t.Errorf("hotlint exited %d:\n%s", out.Status, strings.Join(r.Remarks(), "\n"))
 	}
-	var got findings
+	return reported(&r, dir)
+}
+
+func reported(r *report.Report, dir string) (got findings) {
 	for _, file := range r.Files {
 		for _, d := range file.Diagnostics {
 			got.add(d.Data.At, report.Shorten(dir, d.Message), d.Source)

@@ -28,6 +28,7 @@ type assembly struct {
 	// reported holds the outcomes whose compile errors are in. One may block many.
 	reported map[*driver.Outcome]bool
 	upstream map[string]*upstreamFile
+	depends  map[*workspace.Package]bool // see dependsOnModules
 	// converted says that a formatter ran on a file with CRLF or a byte order mark.
 	converted bool
 }
@@ -38,7 +39,7 @@ type failure struct{ linter, reason string }
 func (c *check) result(ctx context.Context, lines *changed.LineFilter) (*api.Result, error) {
 	a := &assembly{check: c, named: map[string][]string{}, seen: map[api.FindingID]bool{}, failures: map[failure][]string{}, reported: map[*driver.Outcome]bool{}}
 	a.Hashes, a.Notices, a.Skipped = map[string]source.Hash{}, slices.Concat(c.config.Notices, lines.Notices), slices.Concat(c.choice.Skipped, lines.Skipped)
-	a.Code, a.upstream = c.code, c.collectUpstream()
+	a.Code, a.upstream, a.depends = c.code, c.collectUpstream(), map[*workspace.Package]bool{}
 	for _, path := range c.job.Files {
 		a.named[filepath.Dir(path)] = append(a.named[filepath.Dir(path)], path)
 	}
@@ -153,6 +154,9 @@ func fileOf(pkg *workspace.Package, path string) *workspace.File {
 func (a *assembly) addOutcome(ctx context.Context, outcome *driver.Outcome) error {
 	pkg := outcome.Package
 	a.addForFixer(outcome)
+	if len(a.job.Query.Modules) > 0 && a.dependsOnModules(pkg) {
+		a.Dependents = append(a.Dependents, pkg.Dir)
+	}
 	for _, own := range append([]*driver.Outcome{outcome}, outcome.Blockers...) {
 		own.Deliver()
 		if err := a.addCompileErrors(ctx, own); err != nil {
@@ -220,6 +224,18 @@ func (a *assembly) addOutcome(ctx context.Context, outcome *driver.Outcome) erro
 		a.add(pkg, f, findings)
 	}
 	return nil
+}
+
+// dependsOnModules reports whether a package is in one of the query's Modules, or
+// imports one that is.
+func (a *assembly) dependsOnModules(pkg *workspace.Package) bool {
+	if _, known := a.depends[pkg]; !known {
+		a.depends[pkg] = pkg.Module != nil && slices.Contains(a.job.Query.Modules, pkg.Module.Path)
+		for _, imported := range pkg.Imports {
+			a.depends[pkg] = a.depends[pkg] || imported.Package != nil && a.dependsOnModules(imported.Package)
+		}
+	}
+	return a.depends[pkg]
 }
 
 func whyBlocked(outcome *driver.Outcome) string {

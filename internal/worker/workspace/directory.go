@@ -13,6 +13,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/hotlint/hotlint/internal/source"
 	"github.com/hotlint/hotlint/internal/source/stamp"
 )
 
@@ -40,18 +41,6 @@ type selection struct {
 	once sync.Once
 	pkg  *build.Package
 	err  error
-}
-
-// isSource reports whether the go command would look at a file of this name.
-func isSource(name string) bool {
-	if strings.HasPrefix(name, "_") || strings.HasPrefix(name, ".") {
-		return false
-	}
-	switch filepath.Ext(name) {
-	case ".go", ".s", ".S", ".sx", ".c", ".h", ".cc", ".cpp", ".cxx", ".hh", ".hpp", ".hxx", ".m", ".swig", ".swigcxx":
-		return true
-	}
-	return false
 }
 
 // buildsObject reports whether a .syso file's name suits the target.
@@ -111,7 +100,7 @@ func (d *directory) list() {
 		if strings.HasSuffix(name, ".syso") {
 			d.objects = append(d.objects, name)
 		}
-		if entry.IsDir() || !isSource(name) {
+		if entry.IsDir() || !source.IsPackageFile(name) {
 			continue
 		}
 		if entry.Type()&fs.ModeSymlink != 0 {

@@ -17,6 +17,7 @@ import (
 
 	"github.com/hotlint/hotlint/internal/api"
 	"github.com/hotlint/hotlint/internal/env"
+	"github.com/hotlint/hotlint/internal/source"
 )
 
 // Snapshot is one request's view of the files: each directory is read at most
@@ -63,7 +64,7 @@ func (w *Workspace) Snapshot(job *api.Job, tests bool) *Snapshot {
 	}
 	lay := func(path string, file *File) {
 		dir, name := filepath.Dir(path), filepath.Base(path)
-		if !isSource(name) {
+		if !source.IsPackageFile(name) {
 			return
 		}
 		if s.overlay[dir] == nil {
@@ -271,7 +272,7 @@ func (s *Snapshot) FirstPackageDir(root string) (found string) {
 			return nil // another directory will do
 		}
 		s.scan([]string{dir})
-		if name := entry.Name(); dir != root && (s.directories[dir].hasGoMod || name == "vendor" || name == "testdata" || !isSource(name+".go")) {
+		if name := entry.Name(); dir != root && (s.directories[dir].hasGoMod || name == "vendor" || name == "testdata" || !source.IsPackageFile(name+".go")) {
 			return fs.SkipDir
 		}
 		if hasBuildableFiles(s.selection(dir)) {

@@ -1,0 +1,239 @@
+// Package since compares the code's findings with those of its base: the merge
+// base of a git revision and HEAD. It analyses nothing itself. A [Base] is an
+// overlay that turns today's files into the base's, with a list of what an overlay
+// cannot undo. Findings that depend on the latter are never called old.
+package since
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/hotlint/hotlint/internal/api"
+	"github.com/hotlint/hotlint/internal/env"
+	"github.com/hotlint/hotlint/internal/git"
+	"github.com/hotlint/hotlint/internal/source"
+	"github.com/hotlint/hotlint/internal/source/stamp"
+)
+
+// Base is the code as it was, in the work trees that a request names.
+type Base struct {
+	// Overlay shows the base in place of the disk.
+	Overlay api.Overlay
+	// Changed lists the files that differ from the base's and can matter to a package.
+	Changed []string
+	// Moved lists the modules that a go.mod requires at another version than it did.
+	Moved []string
+
+	revision string
+	now      *api.Overlay
+	trees    map[string]git.Tree // by the root of the work tree
+	added    map[string]bool     // files that the base is known to lack
+	gaps     []gap
+	// headers says that a C header has changed, which any cgo file may include.
+	headers bool
+}
+
+// gap is a file, or a directory with all below it, whose base cannot be shown.
+type gap struct{ path, reason string }
+
+// Reader reads bases, and remembers git's objects, which never change. The zero
+// value is ready, and safe for concurrent use.
+type Reader struct {
+	trees stamp.Memo[git.Tree]
+	blobs stamp.Memo[[]byte]
+}
+
+// The bounds of a Reader's memory.
+const maxTrees, maxBlobs = 16, 2000
+
+// Read returns the base of a request. A revision that a whole repository lacks,
+// and a path outside any, are an [api.UsageError].
+func (r *Reader) Read(ctx context.Context, req *api.InspectRequest) (*Base, error) {
+	now := &req.Query.Overlay
+	b := &Base{revision: req.Query.Since, now: now, trees: map[string]git.Tree{}, added: map[string]bool{}}
+	b.Overlay = api.Overlay{Files: map[string][]byte{}, Absent: slices.Clone(now.Absent)}
+	maps.Copy(b.Overlay.Files, now.Files)
+	roots := map[string]bool{}
+	for _, path := range req.Paths {
+		root := git.WorkTree(path)
+		if root == "" {
+			return nil, b.unusable(fmt.Errorf("%s is not in a git repository", path))
+		}
+		roots[root] = true
+	}
+	// Outer trees come first, since they say at which commit a submodule was.
+	for _, root := range slices.Sorted(maps.Keys(roots)) {
+		if b.trees[root] != nil {
+			continue
+		}
+		g, _ := git.Open(ctx, root, req.Options.Env) // if that fails, so does each command
+		commit, err := g.ForkPoint(ctx, b.revision)
+		switch {
+		case err == nil:
+			err = r.addTree(ctx, b, root, commit, req.Options.Env, g)
+		case errors.Is(err, git.ErrNoCommit) && g.IsShallow(ctx):
+			err = fmt.Errorf("%w; a shallow clone needs more history", err)
+		case !errors.Is(err, git.ErrNoAncestor):
+			return nil, cmp.Or(ctx.Err(), b.unusable(err))
+		}
+		if err != nil {
+			b.gaps = append(b.gaps, gap{root, err.Error()})
+		}
+	}
+	return b, ctx.Err()
+}
+
+func (b *Base) unusable(err error) error {
+	return &api.UsageError{Message: fmt.Sprintf("cannot compare with %s: %v", b.revision, err)}
+}
+
+// addTree takes in one work tree and its submodules.
+func (r *Reader) addTree(ctx context.Context, b *Base, root, commit string, environ []string, g *git.Git) error {
+	var differing, unwatched []string
+	tree, known := r.trees.Get(commit)
+	var group errgroup.Group
+	group.Go(func() (err error) { differing, err = g.Differing(ctx, commit); return err })
+	group.Go(func() (err error) { unwatched, err = g.Unwatched(ctx); return err })
+	if !known {
+		group.Go(func() (err error) { tree, err = g.Tree(ctx, commit); return err })
+	}
+	if err := group.Wait(); err != nil {
+		return err
+	}
+	r.trees.Put(commit, tree, maxTrees)
+
+	names := slices.Concat(differing, unwatched)
+	for _, path := range slices.Concat(slices.Collect(maps.Keys(b.now.Files)), b.now.Absent) {
+		// A saved file that is neither the base's nor listed yet is one that git ignores.
+		if name := env.Relative(root, path); git.WorkTree(path) == root && (tree[name].Kind == git.File || !env.Exists(path)) {
+			names = append(names, name)
+		}
+	}
+	slices.Sort(names)
+	names = slices.Compact(names)
+	texts, err := r.texts(ctx, g, tree, names)
+	if err != nil {
+		return err
+	}
+	b.trees[root] = tree
+	for _, name := range names {
+		text, was := texts[name]
+		b.undo(filepath.Join(root, name), text, was, tree[name].Kind)
+	}
+	for name, entry := range tree {
+		if entry.Kind == git.File {
+			continue
+		}
+		switch path := filepath.Join(root, name); {
+		case entry.Kind == git.Submodule && git.WorkTree(path) == path:
+			inner, _ := git.Open(ctx, path, environ)
+			if err := r.addTree(ctx, b, path, entry.Hash, environ, inner); err != nil {
+				b.gaps = append(b.gaps, gap{path, err.Error()})
+			}
+		case entry.Kind == git.Link && isSource(path) && slices.Contains(b.Changed, env.Resolve(path, ".")):
+			b.gaps = append(b.gaps, gap{filepath.Dir(path), "a symbolic link leads to a file that has changed"})
+		}
+	}
+	return nil
+}
+
+// texts returns what a tree has for those of some names that the go command reads.
+func (r *Reader) texts(ctx context.Context, g *git.Git, tree git.Tree, names []string) (map[string][]byte, error) {
+	texts, missing := map[string][]byte{}, map[string]string{}
+	for _, name := range names {
+		if entry := tree[name]; entry.Kind == git.File && (isSource(name) || isModuleFile(name)) {
+			var known bool
+			if texts[name], known = r.blobs.Get(entry.Hash); !known {
+				missing[name] = entry.Hash
+			}
+		}
+	}
+	blobs := g.Blobs(ctx, slices.Collect(maps.Values(missing))...)
+	for name, hash := range missing {
+		blob, ok := blobs[hash]
+		if !ok {
+			return nil, fmt.Errorf("git lacks the earlier text of %s, as a partial clone may", name)
+		}
+		texts[name] = bytes.Clone(blob) // or it would keep the whole batch alive
+		r.blobs.Put(hash, texts[name], maxBlobs)
+	}
+	return texts, nil
+}
+
+// undo takes in a file that may differ from the base's.
+func (b *Base) undo(path string, text []byte, was bool, kind git.Kind) {
+	if !isSource(path) && !isModuleFile(path) {
+		if !env.Exists(path) { // a package may embed it
+			b.Changed = append(b.Changed, path)
+		}
+		return
+	}
+	today, is := read(b.now, path)
+	if kind != git.Link && was == is && bytes.Equal(source.Normalize(text), source.Normalize(today)) {
+		return
+	}
+	b.Changed = append(b.Changed, path)
+	b.headers = b.headers || IsHeader(path)
+	switch {
+	case kind == git.Link:
+		b.gaps = append(b.gaps, gap{filepath.Dir(path), "a symbolic link has changed"})
+	case isModuleFile(path):
+		b.compareModuleFile(path, text, today)
+	case was:
+		b.Overlay.Files[path] = text
+		b.Overlay.Absent = slices.DeleteFunc(b.Overlay.Absent, func(absent string) bool { return absent == path })
+	default:
+		delete(b.Overlay.Files, path)
+		b.Overlay.Absent, b.added[path] = append(b.Overlay.Absent, path), true
+	}
+}
+
+// Doubts reports whether git cannot say what a file was, so that its package
+// must be analysed whether or not a change reaches it.
+func (b *Base) Doubts(path string) bool { return b.doubt(path) != "" }
+
+// doubt says why, or returns "".
+func (b *Base) doubt(path string) string {
+	for _, g := range b.gaps {
+		if env.Within(g.path, path) {
+			return g.reason
+		}
+	}
+	if b.added[path] {
+		return ""
+	}
+	for root, tree := range b.trees {
+		if name, within := strings.CutPrefix(path, root+"/"); within && tree[name].Kind != "" {
+			return ""
+		}
+	}
+	return "git does not track the file"
+}
+
+// read returns a file's normalised text under an overlay, and whether it exists.
+func read(overlay *api.Overlay, path string) ([]byte, bool) {
+	if text, ok := overlay.Files[path]; ok {
+		return source.Normalize(text), true
+	}
+	if slices.Contains(overlay.Absent, path) {
+		return nil, false
+	}
+	text, err := source.ReadFile(path)
+	return source.Normalize(text), err == nil
+}
+
+// IsHeader reports whether a file is one that C code in any directory may include.
+func IsHeader(path string) bool {
+	return slices.Contains([]string{".h", ".hh", ".hpp", ".hxx"}, filepath.Ext(path))
+}
+
+func isSource(path string) bool { return source.IsPackageFile(filepath.Base(path)) }

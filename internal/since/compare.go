@@ -1,0 +1,174 @@
+package since
+
+import (
+	"bytes"
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/hotlint/hotlint/internal/api"
+	"github.com/hotlint/hotlint/internal/env"
+	"github.com/hotlint/hotlint/internal/git"
+	"github.com/hotlint/hotlint/internal/mark"
+)
+
+// Sides are the results of one inspection, of the base and of the code as it is.
+type Sides struct{ Before, Now *api.Result }
+
+// Compare returns asked.Now without the findings that the base has too. Others
+// holds further files, from which code may have moved, and may be empty.
+func (b *Base) Compare(asked, others Sides) *api.Result {
+	now, before := asked.Now, asked.Before
+	partners := mark.Match(versionOf(b.now, now, others.Now), versionOf(&b.Overlay, before, others.Before))
+
+	result := *now
+	result.Findings, result.Since = nil, &api.Comparison{Revision: b.revision}
+	result.Skipped = slices.Clone(now.Skipped)
+	var pending []api.Skip
+	for _, skip := range slices.Concat(before.Skipped, skipsOf(others.Before), skipsOf(others.Now)) {
+		if skip.Kind == api.Pending {
+			pending = append(pending, skip)
+			if !slices.ContainsFunc(result.Skipped, func(s api.Skip) bool { return s.Kind == api.Pending && s.Path == skip.Path }) {
+				result.Skipped = append(result.Skipped, skip)
+			}
+		}
+	}
+	uncompared := map[string][]string{} // directories, by the reason
+	for i, f := range now.Findings {
+		switch reason := b.obstacle(asked, &f); {
+		case f.Linter == api.Typecheck:
+		case covered(pending, &f):
+			continue // the skip stands for it
+		case reason != "":
+			f.Fixes, f.MaybeOld = nil, true
+			uncompared[reason] = append(uncompared[reason], filepath.Dir(f.Path))
+			result.Since.Uncompared++
+		case partners[i] >= 0:
+			result.Since.Old++
+			continue
+		}
+		result.Findings = append(result.Findings, f)
+	}
+	kept := map[int]bool{}
+	for _, j := range partners {
+		kept[j] = true
+	}
+	for j := range before.Findings {
+		f := &before.Findings[j]
+		if !kept[j] && f.Linter != api.Typecheck && b.obstacle(asked, f) == "" && !covered(now.Skipped, f) {
+			result.Since.Removed++
+		}
+	}
+	result.Notices = slices.Clone(now.Notices)
+	for _, reason := range slices.Sorted(maps.Keys(uncompared)) {
+		result.Notices = append(result.Notices, fmt.Sprintf("findings in %s could not be compared with %s (%s), so they may be old, and none is fixed",
+			someOf(uncompared[reason]), b.revision, reason))
+	}
+	return &result
+}
+
+func skipsOf(result *api.Result) []api.Skip {
+	if result == nil {
+		return nil
+	}
+	return result.Skipped
+}
+
+// versionOf joins the findings of one side. Those that were asked for come first.
+func versionOf(overlay *api.Overlay, asked, others *api.Result) mark.Version {
+	v := mark.Version{Findings: slices.Clip(asked.Findings), Text: func(path string) []byte {
+		text, _ := read(overlay, path)
+		return text
+	}}
+	if others != nil {
+		for _, f := range others.Findings {
+			if _, again := asked.Hashes[f.Path]; !again {
+				v.Findings = append(v.Findings, f)
+			}
+		}
+	}
+	return v
+}
+
+// obstacle says why a finding cannot be compared with the base's, or returns "".
+func (b *Base) obstacle(asked Sides, f *api.Finding) string {
+	if reason := b.doubt(f.Path); reason != "" {
+		return reason
+	}
+	if dir := filepath.Dir(f.Path); slices.Contains(asked.Now.Dependents, dir) || slices.Contains(asked.Before.Dependents, dir) {
+		return "they depend on a module whose version has changed"
+	}
+	if b.headers {
+		if text, _ := read(b.now, f.Path); bytes.Contains(text, []byte(`"C"`)) {
+			return "a C header has changed"
+		}
+	}
+	for _, skip := range asked.Before.Skipped {
+		// A path that the base lacks hides nothing.
+		if hides(&skip, f) && !b.added[skip.Path] && !slices.Contains(asked.Before.Empty, skip.Path) {
+			return fmt.Sprintf("%s there: %s", skip.Kind, skip.Reason)
+		}
+	}
+	return ""
+}
+
+// hides reports whether a skip may have kept a finding from being made. Where
+// code does not compile, even the linters that run see less.
+func hides(skip *api.Skip, f *api.Finding) bool {
+	return skip.Holds(f.Path) && (skip.Kind == api.Blocked || skip.Concerns(f.Linter))
+}
+
+func covered(skips []api.Skip, f *api.Finding) bool {
+	return slices.ContainsFunc(skips, func(skip api.Skip) bool { return hides(&skip, f) })
+}
+
+// someOf names the first few of some directories.
+func someOf(dirs []string) string {
+	const shown = 3
+	dirs = slices.Compact(slices.Sorted(slices.Values(dirs)))
+	if len(dirs) <= shown {
+		return strings.Join(dirs, ", ")
+	}
+	return fmt.Sprintf("%s and %d more", strings.Join(dirs[:shown], ", "), len(dirs)-shown)
+}
+
+// isAside reports whether a file lies where "./..." does not go, so that nobody saw its findings.
+func (b *Base) isAside(path string) bool {
+	names := strings.Split(env.Relative(git.WorkTree(path), path), "/")
+	return slices.ContainsFunc(names, func(name string) bool {
+		return name == "testdata" || name == "vendor" || strings.HasPrefix(name, "_") || strings.HasPrefix(name, ".")
+	})
+}
+
+// Sources returns the files from which the code of some new findings may have
+// moved, among those that were not looked at: they had its line, and have changed.
+func (b *Base) Sources(findings []api.Finding, looked []string) (sources []string) {
+	lines := map[string]bool{}
+	for i := range findings {
+		if f := &findings[i]; f.Linter != api.Typecheck && !f.MaybeOld {
+			lines[mark.Squeeze(f.Range.StartLine)] = true
+		}
+	}
+	for _, path := range b.Changed {
+		if len(lines) == 0 || filepath.Ext(path) != ".go" || b.added[path] || slices.Contains(looked, path) || b.isAside(path) {
+			continue
+		}
+		before, _ := read(&b.Overlay, path)
+		now, is := read(b.now, path)
+		lost := map[string]int{}
+		for sign, text := range map[int][]byte{+1: before, -1: now} {
+			for line := range strings.Lines(string(text)) {
+				lost[mark.Squeeze(line)] += sign
+			}
+		}
+		for line := range lines {
+			if lost[line] > 0 || !is {
+				sources = append(sources, path)
+				break
+			}
+		}
+	}
+	return sources
+}
