@@ -141,7 +141,9 @@ type Finding struct {
 	// MaybeOld is set where only new findings are wanted, and there is no telling
 	// whether this is one. Nothing may fix such a finding, so it has no Fixes.
 	MaybeOld bool
-	Stock    Stock
+	// Platforms lists the builds that have the finding, unless all that were checked do.
+	Platforms []string
+	Stock     Stock
 }
 
 // Stock is what golangci-lint's own formats print of a finding, and no others do.

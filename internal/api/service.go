@@ -81,6 +81,9 @@ type Query struct {
 	// Platforms are the builds to check in place of the caller's: each is
 	// GOOS[/GOARCH][+TAG...], or "all". The runtime answers it.
 	Platforms []string
+	// MindOtherBuilds, without Platforms, calls no declaration unused that a file of
+	// another build mentions. The runtime answers it.
+	MindOtherBuilds bool
 	// Modules asks for a Result's Dependents.
 	Modules []string
 	// Named is the request's Paths, and is set by the runtime. A revision belongs

@@ -21,6 +21,9 @@ func (f *outputFlags) writeForCI(e *env.Env, result *api.Result) error {
 		return err
 	}
 	findings := slices.Clone(result.Findings)
+	for i := range findings {
+		findings[i].Message += report.Platforms(&findings[i])
+	}
 	addTrouble := func(path, message string) {
 		findings = append(findings, api.Finding{Path: e.Resolve(path), At: api.Position{Line: 1, Column: 1}, Linter: "hotlint", Message: message})
 	}

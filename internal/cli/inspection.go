@@ -20,6 +20,7 @@ type inspectionFlags struct {
 	stdinPath     string
 	newFromRev    string
 	since         string
+	platforms     []string
 	noRecurse     bool
 	allowExcluded bool
 }
@@ -34,6 +35,9 @@ func addInspectionFlags(cmd *cobra.Command) *inspectionFlags {
 		if cmd.Flags().Changed("since") && f.since == "" {
 			return errors.New("--since needs a revision, such as HEAD or main")
 		}
+		if cmd.Flags().Changed("platform") && len(f.platforms) == 0 {
+			return errors.New("--platform needs a platform, such as windows, or all")
+		}
 		if f.stdinPath != "" && len(args) > 0 {
 			return errors.New("--stdin-path names the one file to look at; give no PATH with it")
 		}
@@ -42,6 +46,7 @@ func addInspectionFlags(cmd *cobra.Command) *inspectionFlags {
 	cmd.Flags().StringVar(&f.stdinPath, "stdin-path", "", "take the text of `FILE`, which need not exist, from stdin")
 	cmd.Flags().StringVar(&f.since, "since", "", "keep only findings that the merge base of git revision `REV` and HEAD lacks")
 	cmd.Flags().StringVar(&f.newFromRev, "new-from-rev", "", "keep only findings on lines changed since git revision `REV`")
+	cmd.Flags().StringSliceVar(&f.platforms, "platform", nil, "check these `PLATFORMS`, each GOOS[/GOARCH][+TAG...], or \"all\"")
 	cmd.Flags().BoolVar(&f.noRecurse, "no-recurse", false, "take a directory to mean only its own package")
 	cmd.Flags().BoolVar(&f.allowExcluded, "allow-excluded", false, "do not fail over a named file that no build here includes")
 	return f
@@ -52,7 +57,7 @@ func addInspectionFlags(cmd *cobra.Command) *inspectionFlags {
 func (f *inspectionFlags) request(e *env.Env, args []string) (*api.InspectRequest, error) {
 	req := &api.InspectRequest{
 		Options:   f.options.options(e),
-		Query:     api.Query{Selection: *f.selection, NewFromRev: f.newFromRev, Since: f.since},
+		Query:     api.Query{Selection: *f.selection, NewFromRev: f.newFromRev, Since: f.since, Platforms: f.platforms},
 		Paths:     resolvePaths(e, args),
 		Recursive: !f.noRecurse,
 	}

@@ -71,7 +71,7 @@ func (t *textWriter) finding(f *api.Finding) {
 		mark = red
 	}
 	place := report.Place(t.dir, f.Path, f.At)
-	fmt.Fprintf(t, "%s: %s %s\n", t.paint(bold, printable(place)), printable(f.Message), t.paint(mark, "("+f.Linter+")"))
+	fmt.Fprintf(t, "%s: %s %s%s\n", t.paint(bold, printable(place)), printable(f.Message), t.paint(mark, "("+f.Linter+")"), printable(report.Platforms(f)))
 	if code, marks := excerpt(f.Range); code != "" {
 		number := fmt.Sprintf("%5d", f.Range.Start.Line)
 		if grade := f.Grade(); grade != api.NoFix {

@@ -62,7 +62,7 @@ func (s *session) soleCheck(compile *check, drafts map[string]*draft) *check {
 func (s *session) compileCheck(drafts map[string]*draft) *check {
 	request := api.InspectRequest{
 		Options:   s.req.Inspect.Options,
-		Query:     api.Query{Overlay: s.req.Inspect.Query.Overlay, CompileOnly: true},
+		Query:     api.Query{Overlay: s.req.Inspect.Query.Overlay, CompileOnly: true, Platforms: s.req.Inspect.Query.Platforms},
 		Importers: reachImporters(drafts),
 	}
 	paths := make(map[string]bool)

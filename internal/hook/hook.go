@@ -106,7 +106,7 @@ func (h *handling) inspect(ctx context.Context, req api.InspectRequest) (*api.Re
 		return nil, err
 	}
 	req.Options = h.Options
-	req.Query.IgnoreNew = true
+	req.Query.IgnoreNew, req.Query.MindOtherBuilds = true, true
 	if req.Query.Budget == 0 {
 		// Even a late call gets the time to collect a result that is ready.
 		req.Query.Budget = max(time.Until(h.deadline), min(h.Budget, 250*time.Millisecond))

@@ -13,9 +13,10 @@ import (
 
 type inspectArgs struct {
 	target
-	NewFromRev string `json:"new_from_rev"`
-	Limit      *int   `json:"limit"`
-	Cursor     string `json:"cursor"`
+	NewFromRev string   `json:"new_from_rev"`
+	Platforms  []string `json:"platforms"`
+	Limit      *int     `json:"limit"`
+	Cursor     string   `json:"cursor"`
 }
 
 func (s *Server) inspect(ctx context.Context, c *call, args *inspectArgs) (*mcp.CallToolResult, error) {
@@ -26,7 +27,7 @@ func (s *Server) inspect(ctx context.Context, c *call, args *inspectArgs) (*mcp.
 	if err != nil {
 		return nil, err
 	}
-	req.Query.NewFromRev = args.NewFromRev
+	req.Query.NewFromRev, req.Query.Platforms = args.NewFromRev, args.Platforms
 	result, err := s.inspectWithin(ctx, c, within, req)
 	if err != nil {
 		return nil, err

@@ -62,6 +62,7 @@ func TestInspectArguments(t *testing.T) {
 			{args{"paths": []string{"till"}}, []string{unfixableFinding}},
 			{args{"new_from_rev": "HEAD"}, nil},
 			{args{"since": "HEAD"}, nil},
+			{args{"paths": []string{"till/till.go"}, "platforms": []string{"all"}}, []string{unfixableFinding}},
 			{args{"paths": []string{"till/till.go"}, "source_code": "", "cursor": "", "new_from_rev": "", "enable": []string{}}, []string{unfixableFinding}},
 			{args{"paths": []string{"new dir/é.go"}, "source_code": usesTill}, []string{"new dir/é.go:6:2 ineffassign", "new dir/é.go:6:2 staticcheck", "new dir/é.go:6:7 staticcheck"}},
 			{args{"source_code": usesTill, "disable": []string{"staticcheck"}}, []string{"inline/source.go:6:2 ineffassign"}},

@@ -22,8 +22,9 @@ type LSPDiagnostic struct {
 
 // Data is what hotlint adds to a diagnostic.
 type Data struct {
-	At  string    `json:"at"` // path:line:column, as Go counts
-	Fix api.Grade `json:"fix"`
+	At        string    `json:"at"` // path:line:column, as Go counts
+	Fix       api.Grade `json:"fix"`
+	Platforms []string  `json:"platforms,omitempty"` // unless all that were checked have it
 }
 
 // Information is a second place that explains a diagnostic.
@@ -67,7 +68,7 @@ func Diagnostic(f *api.Finding, dir string, encoding Encoding) LSPDiagnostic {
 		Source:   f.Linter,
 		Code:     f.Code,
 		Message:  f.Message,
-		Data:     Data{At: Place(dir, f.Path, f.At), Fix: f.Grade()},
+		Data:     Data{At: Place(dir, f.Path, f.At), Fix: f.Grade(), Platforms: f.Platforms},
 	}
 	switch f.Tag {
 	case api.TagUnusedImport, api.TagUnusedVariable, api.TagUnusedCode:

@@ -10,7 +10,15 @@ import (
 
 // Line returns a finding as "path:line:column: message (linter)".
 func Line(f *api.Finding, dir string) string {
-	return fmt.Sprintf("%s: %s (%s)", Place(dir, f.Path, f.At), f.Message, f.Linter)
+	return fmt.Sprintf("%s: %s (%s)%s", Place(dir, f.Path, f.At), f.Message, f.Linter, Platforms(f))
+}
+
+// Platforms returns what follows a finding that only some builds have, or "".
+func Platforms(f *api.Finding) string {
+	if len(f.Platforms) == 0 {
+		return ""
+	}
+	return " [" + strings.Join(f.Platforms, ", ") + "]"
 }
 
 // RelatedLine returns a finding's second place as "path:line:column: message".

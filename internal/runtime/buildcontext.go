@@ -2,7 +2,7 @@ package runtime
 
 import (
 	"bytes"
-	"cmp"
+	"go/ast"
 	"go/build"
 	"go/build/constraint"
 	"go/parser"
@@ -56,21 +56,22 @@ func (b buildContext) apply(t *target) *target {
 // same port if it can, and with the fewest tags. It fails if there is none, or
 // if the caller's own context seems to include the file.
 func solve(path string, text []byte, own goSettings, ownTags []string) (buildContext, bool) {
-	header := readHeader(text)
+	h := readHeader(path, text)
+	return h.solve(own, ownTags)
+}
+
+func (h *header) solve(own goSettings, ownTags []string) (buildContext, bool) {
 	includes := func(b buildContext, tags []string) bool {
-		ctxt := build.Default
-		ctxt.GOOS, ctxt.GOARCH, _ = strings.Cut(cmp.Or(b.port, own.GOOS+"/"+own.GOARCH), "/")
-		ctxt.CgoEnabled = own.CgoEnabled == "1" && !b.noCgo && b.port == ""
-		ctxt.BuildTags = slices.Concat(ownTags, tags)
-		ctxt.OpenFile = func(string) (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(header.text)), nil }
-		ok, err := ctxt.MatchFile(filepath.Split(path))
-		return ok && err == nil
+		return h.matches(new(b.context(own, slices.Concat(ownTags, tags))))
+	}
+	if includes(buildContext{}, nil) {
+		return buildContext{}, false
 	}
 	candidates := []buildContext{{}, {noCgo: true}}
 	for _, port := range ports {
 		candidates = append(candidates, buildContext{port: port})
 	}
-	tagSets := subsets(header.freeTags[:min(len(header.freeTags), maxFreeTags)])
+	tagSets := subsets(h.freeTags[:min(len(h.freeTags), maxFreeTags)])
 	for _, b := range candidates {
 		i := slices.IndexFunc(tagSets, func(tags []string) bool { return includes(b, tags) })
 		if i < 0 {
@@ -78,10 +79,10 @@ func solve(path string, text []byte, own goSettings, ownTags []string) (buildCon
 		}
 		tags := tagSets[i]
 		if at := slices.Index(tags, ignoreTag); at >= 0 {
-			b.script, tags = path, slices.Delete(tags, at, at+1)
+			b.script, tags = h.path, slices.Delete(tags, at, at+1)
 		}
 		b.tags = strings.Join(tags, " ")
-		return b, b != buildContext{}
+		return b, true
 	}
 	return buildContext{}, false
 }
@@ -99,15 +100,26 @@ func subsets(items []string) [][]string {
 
 // header is a file up to the end of its package clause.
 type header struct {
+	path     string
 	text     []byte
+	importsC bool
 	freeTags []string // the tags in its constraints that only -tags can set, sorted
 }
 
-func readHeader(text []byte) header {
-	file, _ := parser.ParseFile(token.NewFileSet(), "", text, parser.PackageClauseOnly|parser.ParseComments) // the worker reports errors
-	h := header{text: text}
+// matches reports whether the file's name and constraints suit a context.
+func (h *header) matches(ctxt *build.Context) bool {
+	reading := *ctxt
+	reading.OpenFile = func(string) (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(h.text)), nil }
+	ok, err := reading.MatchFile(filepath.Split(h.path))
+	return ok && err == nil
+}
+
+func readHeader(path string, text []byte) header {
+	file, _ := parser.ParseFile(token.NewFileSet(), "", text, parser.ImportsOnly|parser.ParseComments) // the worker reports errors
+	h := header{path: path, text: text}
+	h.importsC = slices.ContainsFunc(file.Imports, func(spec *ast.ImportSpec) bool { return spec.Path.Value == `"C"` })
 	if file.Name.Name != "" {
-		h.text = text[:min(len(text), int(file.Name.End()-file.FileStart))]
+		h.text = bytes.Clone(text[:min(len(text), int(file.Name.End()-file.FileStart))])
 	}
 	for _, group := range file.Comments {
 		for _, comment := range group.List {

@@ -40,6 +40,7 @@ func jobKey(t *target, job *api.Job) string {
 type checker struct {
 	pool     *pool
 	lessons  *lessons
+	layout   *layout
 	deadline time.Time          // zero for none
 	progress func(api.Progress) // may be nil
 }
@@ -110,10 +111,22 @@ func (c checker) attempt(ctx context.Context, t *target, job api.Job) (result *a
 	return result, err
 }
 
+// checkAsAsked runs a job for the query's platforms, or else the caller's.
+func (c checker) checkAsAsked(ctx context.Context, t *target, job *api.Job) (*api.Result, error) {
+	if len(job.Query.Platforms) > 0 {
+		return c.checkPlatforms(ctx, t, job)
+	}
+	result, err := c.check(ctx, t, *job)
+	if err == nil && job.Query.MindOtherBuilds {
+		err = c.spareUsedElsewhere(ctx, t, job, result)
+	}
+	return result, err
+}
+
 // checkInAnyContext runs a job, then checks each named file that build
 // constraints left out in a context that includes it.
 func (c checker) checkInAnyContext(ctx context.Context, t *target, job *api.Job) (*api.Result, error) {
-	result, err := c.check(ctx, t, *job)
+	result, err := c.checkAsAsked(ctx, t, job)
 	if err != nil {
 		return nil, err
 	}
@@ -143,7 +156,8 @@ func (c checker) checkInAnyContext(ctx context.Context, t *target, job *api.Job)
 	results := []*api.Result{result}
 	for _, other := range contexts {
 		extra := api.Job{Query: job.Query, Files: files[other], Script: other.script}
-		if result, err = c.check(ctx, other.apply(t), extra); err == nil {
+		extra.Query.Platforms = nil
+		if result, err = c.checkAsAsked(ctx, other.apply(t), &extra); err == nil {
 			results = append(results, result)
 			continue
 		}

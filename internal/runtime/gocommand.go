@@ -63,3 +63,5 @@ type goSettings struct {
 
 	CgoEnabled string `json:"CGO_ENABLED"`
 }
+
+func (s goSettings) port() string { return s.GOOS + "/" + s.GOARCH }

@@ -16,6 +16,7 @@ const budgetGrace = 250 * time.Millisecond
 type inspection struct {
 	pool     *pool
 	lessons  *lessons
+	layout   *layout
 	deadline time.Time     // zero without a budget
 	turns    chan struct{} // holds a token for each share that is at work
 	answers  chan answer
@@ -52,7 +53,7 @@ func deadlineOf(req *api.InspectRequest) time.Time {
 }
 
 func (r *Runtime) carryOut(ctx context.Context, p *plan, deadline time.Time, progress func(api.Progress)) (*api.Result, error) {
-	in := &inspection{pool: r.pool, lessons: &r.lessons, deadline: deadline, turns: make(chan struct{}, parallelShares())}
+	in := &inspection{pool: r.pool, lessons: &r.lessons, layout: &r.layout, deadline: deadline, turns: make(chan struct{}, parallelShares())}
 	var overdue <-chan time.Time
 	if !deadline.IsZero() {
 		overdue = time.After(max(time.Until(deadline), 0) + budgetGrace)
@@ -129,7 +130,7 @@ func (in *inspection) run(ctx context.Context, index int, s *share) {
 		return
 	}
 	t := s.target.throughShim(ctx)
-	c := checker{pool: in.pool, lessons: in.lessons, deadline: in.deadline, progress: in.reporter(s)}
+	c := checker{pool: in.pool, lessons: in.lessons, layout: in.layout, deadline: in.deadline, progress: in.reporter(s)}
 	result, err := c.checkInAnyContext(ctx, t, job)
 	if err == nil {
 		result.Files = append(result.Files, excluded...)
@@ -138,7 +139,7 @@ func (in *inspection) run(ctx context.Context, index int, s *share) {
 	if err == nil && result.Skips(api.Pending) {
 		// The worker goes on by itself. Waiting for it keeps it from being retired
 		// as idle, and keeps the shares that queue here from all loading at once.
-		_, _ = checker{pool: in.pool, lessons: in.lessons}.checkInAnyContext(ctx, t, job)
+		_, _ = checker{pool: in.pool, lessons: in.lessons, layout: in.layout}.checkInAnyContext(ctx, t, job)
 	}
 }
 

@@ -22,6 +22,7 @@ type layout struct {
 	listings   stamp.Cache[*listing]
 	modules    stamp.Cache[*module]
 	workspaces stamp.Cache[[]string]
+	headers    stamp.Cache[header]
 	shims      stamp.Cache[bool]
 	plugins    custom.Finder
 }
@@ -50,6 +51,13 @@ func (l *layout) listing(dir string) (*listing, error) {
 			}
 		}
 		return found, err
+	})
+}
+
+func (l *layout) header(path string) (header, error) {
+	return l.headers.Get(path, func(path string) (header, error) {
+		text, err := source.ReadFile(path)
+		return readHeader(path, source.Normalize(text)), err
 	})
 }
 

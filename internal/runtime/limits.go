@@ -39,7 +39,7 @@ func CheckRequest(req *api.InspectRequest) error {
 			return err
 		}
 	}
-	return nil
+	return checkPlatforms(req.Query.Platforms)
 }
 
 // CheckText is CheckRequest for one file's unsaved text.

@@ -5,7 +5,8 @@
 // Its files build on each other in one direction: layout reads the disk, view adds
 // a call's overlay, target names the worker for a directory, and plan divides a call
 // among targets. pool owns the workers, checker gets one job done, and inspect runs a plan.
-// since runs two, and compares them.
+// since runs two, and compares them. platforms chooses several builds for a job, and
+// agreement joins their answers.
 package runtime
 
 import (
