@@ -105,6 +105,16 @@ var scenarios = map[string]func(a *agent){
 	"an edit leaves a sibling's function unused": func(a *agent) {
 		a.hears(a.begin().edit("shop.go", "return discount()", "return 0"), "price.go:3 unused")
 	},
+	"what another system's file uses is not unused": func(a *agent) {
+		a.begin()
+		a.hears(a.edit("price.go", "return 1 }", "return rate() }\n\nfunc rate() int { return 1 }"))
+		testenv.WriteFile(a.t, filepath.Join(a.dir, "price_plan9.go"), "package shop\n\nvar Nine = discount()\n")
+		a.hears(a.edit("shop.go", "return discount()", "return 0"))
+		a.hears(a.edit("price_plan9.go", "discount()", "rate()"), "price.go:3 unused")
+	},
+	"an old finding's statement is edited": func(a *agent) {
+		a.hears(a.begin().edit("shop.go", "\tsave()", "\tdefer save()"))
+	},
 	"unused code that the edit added waits": func(a *agent) {
 		a.hears(a.begin().edit("price.go", "package shop\n", "package shop\n\nimport \"unsafe\"\n\nfunc soon() {}\n\nfunc never() {}\n"))
 		a.hears(a.edit("price.go", "// price", "soon()"))
