@@ -55,6 +55,32 @@ func Match(now, earlier Version) []int {
 	return partner
 }
 
+// NewPlace returns the first place of a formatter's finding that an earlier one
+// lacks, or nil. Such findings match whenever they are about the same file.
+func NewPlace(now, earlier *api.Finding) *api.Range {
+	if now.Tag != api.TagFormatting {
+		return nil
+	}
+	places, old := append([]api.Range{now.Range}, now.Also...), []string{Squeeze(earlier.Range.StartLine)}
+	for i := range earlier.Also {
+		old = append(old, Squeeze(earlier.Also[i].StartLine))
+	}
+	for _, same := range []func(a, b string) bool{func(a, b string) bool { return a == b }, alike} {
+		places = slices.DeleteFunc(places, func(place api.Range) bool {
+			line := Squeeze(place.StartLine)
+			i := slices.IndexFunc(old, func(was string) bool { return same(was, line) })
+			if i >= 0 {
+				old = slices.Delete(old, i, i+1)
+			}
+			return i >= 0
+		})
+	}
+	if len(places) == 0 {
+		return nil
+	}
+	return &places[0]
+}
+
 // subject is what a finding says, and of which function.
 type subject struct{ says, function string }
 

@@ -21,7 +21,8 @@ type Sides struct{ Before, Now *api.Result }
 // holds further files, from which code may have moved, and may be empty.
 func (b *Base) Compare(asked, others Sides) *api.Result {
 	now, before := asked.Now, asked.Before
-	partners := mark.Match(versionOf(b.now, now, others.Now), versionOf(&b.Overlay, before, others.Before))
+	earlier := versionOf(&b.Overlay, before, others.Before)
+	partners := mark.Match(versionOf(b.now, now, others.Now), earlier)
 
 	result := *now
 	result.Findings, result.Since = nil, &api.Comparison{Revision: b.revision}
@@ -46,11 +47,18 @@ func (b *Base) Compare(asked, others Sides) *api.Result {
 			uncompared[reason] = append(uncompared[reason], filepath.Dir(f.Path))
 			result.Since.Uncompared++
 		case partners[i] >= 0:
-			result.Since.Old++
-			continue
+			place := mark.NewPlace(&f, &earlier.Findings[partners[i]])
+			if place == nil {
+				result.Since.Old++
+				continue
+			}
+			if *place != f.Range {
+				f.At, f.Range = place.Start, *place
+			}
 		}
 		result.Findings = append(result.Findings, f)
 	}
+	api.SortFindings(result.Findings)
 	kept := map[int]bool{}
 	for _, j := range partners {
 		kept[j] = true

@@ -81,6 +81,11 @@ func judge(t *testing.T, before, now, got []sighting, uncompared bool) {
 	}
 	for _, s := range got {
 		least[s.wording]--
+		if strings.Contains(s.wording, "not properly formatted") { // golangci-lint shows only a file's first place
+			t.Logf("  a new place: %s\n      %s", s.finding, s.line)
+			most[s.wording]--
+			continue
+		}
 		if most[s.wording]--; most[s.wording] < 0 && !uncompared {
 			t.Errorf("called new: %s", s.finding)
 		}
