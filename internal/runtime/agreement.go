@@ -127,7 +127,7 @@ func agree(verdicts []verdict) *api.Result {
 
 // unanimousChecks are those that staticcheck's -matrix reports only if all builds do.
 var unanimousChecks = strings.Fields(`S1001 S1002 S1011 S1016 S1019 S1025 S1031 S1039 S1040
-	SA4003 SA4004 SA4006 SA4008 SA4010 SA4014 SA4015 SA4017 SA4020 SA4023 SA5010 SA9005 SA9006 SA9010 ST1023`)
+	SA4003 SA4004 SA4006 SA4008 SA4010 SA4014 SA4015 SA4017 SA4020 SA9005 SA9010 ST1023`)
 
 // callsUnneeded reports whether a finding says that some code can go, which
 // another build may have a use for.

@@ -154,7 +154,7 @@ var titles = map[verdict]string{
 	passing:       "The code passes these already.",
 	curable:       "`hotlint fix` removes all the findings of these.",
 	alreadyOn:     "On already:",
-	leftOff:       "Left off, fewest findings first. `hotlint check --since REV` holds only new code to them:",
+	leftOff:       "Left off, fewest findings first. With --since REV, hotlint check holds only new code to them:",
 	needsSettings: "Left off, since they need a list or a template of your own:",
 	declined:      "Turned off by this config:",
 	uncounted:     "Not counted, since they could not run on all the code (`hotlint check --enable all` says why):",

@@ -61,7 +61,7 @@ linters:
 # On already:
 #   lll: 3 findings
 #
-# Left off, fewest findings first. `hotlint check --since REV` holds only new code to them:
+# Left off, fewest findings first. With --since REV, hotlint check holds only new code to them:
 #   mnd: 5 findings
 #   misspell: 9 findings, 4 with a safe fix
 #

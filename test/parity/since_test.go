@@ -48,7 +48,7 @@ func compareCommits(t *testing.T, origin string) {
 		return runs[commit]
 	}
 	var fresh, missed, old int
-	for _, revision := range strings.Fields(git("log", "--first-parent", "--reverse", "--format=%h", "-n", *commits, "--", "*.go")) {
+	for revision := range strings.FieldsSeq(git("log", "--first-parent", "--reverse", "--format=%h", "-n", *commits, "--", "*.go")) {
 		before, now := whole(revision+"~"), whole(revision)
 		got, summary := inRootModule(t, dir, environ, "--config", config, "--since=HEAD~")
 		byLines, _ := inRootModule(t, dir, environ, "--config", config, "--new-from-rev=HEAD~")
