@@ -72,6 +72,7 @@ type Query struct {
 	// CompileOnly asks for compile errors and runs no linter.
 	CompileOnly bool
 	// Vet asks for a Result's Vet and Unvetted, and Survey for its Generated and Compiled.
+	// With Survey, nothing comes from another machine's cache.
 	Vet, Survey bool
 	// NewFromRev keeps only the findings on lines changed since a git revision.
 	NewFromRev string

@@ -176,14 +176,7 @@ func (s *server) carryOut(ctx context.Context, v *verdict, doc *document, r reci
 	case r.Do == ignore:
 		outcome, err = s.ignoreOnLine(ctx, req, doc, findings, &findings[index])
 	case r.Do == fixOne && r.Fix >= 0 && r.Fix < len(findings[index].Fixes):
-		chosen := findings[index].Fixes[r.Fix]
-		for _, edit := range chosen.Edits { // it may reach other files of the package, but no further
-			if filepath.Dir(edit.Path) == doc.dir() && !slices.Contains(req.Inspect.Paths, edit.Path) {
-				req.Inspect.Paths = append(req.Inspect.Paths, edit.Path)
-			}
-		}
-		req.Inspect.Query.CompileOnly = true
-		outcome, err = fix.Try(ctx, s.Service, req, &findings[index], chosen)
+		outcome, err = s.fixOne(ctx, req, doc, r)
 	default:
 		err = jsonrpc2.NewError(jsonrpc2.InvalidParams, "this is not an action that hotlint offered")
 	}
@@ -197,4 +190,26 @@ func (s *server) carryOut(ctx context.Context, v *verdict, doc *document, r reci
 	default:
 		return nil, refusal("hotlint found nothing to change")
 	}
+}
+
+// fixOne tries one fix. It looks the finding up again as the fixer would, since
+// the published one may have come from another machine's cache.
+func (s *server) fixOne(ctx context.Context, req *fix.Request, doc *document, r recipe) (*fix.Outcome, error) {
+	req.Inspect.Query.Survey = true
+	result, err := s.Service.Inspect(ctx, &req.Inspect, nil)
+	if err != nil {
+		return nil, err
+	}
+	index := slices.IndexFunc(result.Findings, func(f api.Finding) bool { return f.Path == doc.path && r.Finding.matches(f) })
+	if index < 0 || r.Fix >= len(result.Findings[index].Fixes) {
+		return nil, protocol.ErrContentModified
+	}
+	finding := &result.Findings[index]
+	for _, edit := range finding.Fixes[r.Fix].Edits { // it may reach other files of the package, but no further
+		if filepath.Dir(edit.Path) == doc.dir() && !slices.Contains(req.Inspect.Paths, edit.Path) {
+			req.Inspect.Paths = append(req.Inspect.Paths, edit.Path)
+		}
+	}
+	req.Inspect.Query.CompileOnly = true
+	return fix.Try(ctx, s.Service, req, finding, finding.Fixes[r.Fix])
 }

@@ -47,6 +47,21 @@ func Label(n int) string {
 	}
 }
 
+func TestQuickFixIgnoresTheTeamsCache(t *testing.T) {
+	t.Parallel()
+	dir := module(t, "[perfsprint]", "-- a.go --\npackage m\n\nimport \"fmt\"\n\nvar Label = fmt.Sprintf(\"%d\", 12345)\n")
+	cache := testenv.NewTeamCache(t)
+	machine := func() []string {
+		return append(testenv.Env(t), "HOTLINT_DAEMON=0", "HOTLINT_CACHE="+t.TempDir(), cache.Variable(""))
+	}
+	testenv.Run(t, dir, machine(), "", "check")
+	cache.Forge("strconv.Itoa(", "strconv.Itob(")
+	e := startEditorWith(t, dir, machine(), capabilities(resolving))
+	e.open("a.go")
+	e.apply("a.go", e.pick("a.go", "Sprintf", "perfsprint)"))
+	testenv.Contains(t, e.buffers["a.go"].text, "strconv.Itoa(12345)")
+}
+
 func TestEachAlternativeIsOffered(t *testing.T) {
 	t.Parallel()
 	e := startEditor(t, module(t, "[staticcheck]", `-- a.go --

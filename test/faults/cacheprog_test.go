@@ -1,12 +1,6 @@
 package faults
 
 import (
-	"bytes"
-	"encoding/binary"
-	"fmt"
-	"hash/crc32"
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -16,14 +10,13 @@ import (
 // team is a cache that one machine has filled.
 type team struct {
 	*testing.T
-	program, entries string
+	*testenv.TeamCache
 }
 
 const cacheNotice = "is no longer used"
 
 func newTeam(t *testing.T) *team {
-	m := &team{t, filepath.Join(t.TempDir(), "cache program"), t.TempDir()}
-	testenv.Go(t, testenv.Root(), "build", "-o", m.program, "test/faults/testdata/cacheprog.go")
+	m := &team{t, testenv.NewTeamCache(t)}
 	first := m.machine("")
 	first.expect(first.check(), 1, shopFinding)
 	return m
@@ -31,36 +24,13 @@ func newTeam(t *testing.T) *team {
 
 // machine has a checkout of its own and nothing on its disk.
 func (m *team) machine(fault string) *user {
-	return newUser(m.T).withState(m.TempDir()).with("HOTLINT_DAEMON=0", fmt.Sprintf(`GOLANGCI_LINT_CACHEPROG="%s" '%s' %s`, m.program, m.entries, fault))
-}
-
-// holding returns the paths of the entries that have some text.
-func (m *team) holding(text string) (paths []string) {
-	all, err := filepath.Glob(filepath.Join(m.entries, "*"))
-	testenv.Check(m, err)
-	for _, path := range all {
-		if strings.Contains(testenv.ReadFile(m, path), text) {
-			paths = append(paths, path)
-		}
-	}
-	return paths
-}
-
-// forge replaces text in the entries, and mends their checksums. A CRC changes by
-// that of the difference, whatever key went before.
-func (m *team) forge(old, text string) {
-	for _, path := range m.holding(old) {
-		entry := []byte(testenv.ReadFile(m, path))
-		forged := bytes.ReplaceAll(entry[crc32.Size:], []byte(old), []byte(text))
-		sum := binary.BigEndian.Uint32(entry) ^ crc32.ChecksumIEEE(entry[crc32.Size:]) ^ crc32.ChecksumIEEE(forged)
-		testenv.Check(m, os.WriteFile(path, append(binary.BigEndian.AppendUint32(nil, sum), forged...), 0o600))
-	}
+	return newUser(m.T).withState(m.TempDir()).with("HOTLINT_DAEMON=0", m.Variable(fault))
 }
 
 func TestCacheProgramServesChecksButNoFixes(t *testing.T) {
 	t.Parallel()
 	m := newTeam(t)
-	m.forge("is not checked", "is from abroad")
+	m.Forge("is not checked", "is from abroad")
 	second := m.machine("")
 	testenv.Contains(t, second.run("check").Stdout, "is from abroad")
 	testenv.Contains(t, second.run("fix").Stdout, "is not checked")
@@ -74,10 +44,10 @@ func TestUnsavedTextIsNotShared(t *testing.T) {
 	u.write("till/till.go", "package till\n\nimport \"example.com/shop\"\n\nvar Secret = shop.Close\n")
 	const text = "package shop\n\ntype Hunter2 int\n\nfunc Close(Hunter2) {}\n"
 	testenv.RunProgram(t, u.binary, u.dir, u.environ, text, "check", "--stdin-path", "shop.go")
-	testenv.Equal(t, "entries with unsaved text", len(m.holding("Hunter2")), 0)
+	testenv.Equal(t, "entries with unsaved text", len(m.Holding("Hunter2")), 0)
 	u.write("shop.go", text)
 	u.withState(t.TempDir()).run("check")
-	testenv.Equal(t, "entries with it once saved", len(m.holding("Hunter2")), 2)
+	testenv.Equal(t, "entries with it once saved", len(m.Holding("Hunter2")), 2)
 }
 
 func TestFaultyCacheProgramCostsOneNotice(t *testing.T) {
