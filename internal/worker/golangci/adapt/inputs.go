@@ -83,20 +83,20 @@ func moduleFiles(s *site) inputs {
 
 // moduleTexts is for a linter that reads the go.mod files once, and reports lines in them.
 func moduleTexts(s *site) inputs {
-	var sums string
+	var sums strings.Builder
 	for _, module := range s.workspace.Modules() {
-		sums += fmt.Sprintf("%x ", s.workspace.Pins.Add(module.GoMod))
+		fmt.Fprintf(&sums, "%x ", s.workspace.Pins.Add(module.GoMod))
 	}
-	return func(*workspace.Package) (string, error) { return sums, nil }
+	return func(*workspace.Package) (string, error) { return sums.String(), nil }
 }
 
 // modulePaths is for gci, which groups the imports of the main modules.
 func modulePaths(s *site) inputs {
-	var paths string
+	var paths strings.Builder
 	for _, module := range s.workspace.Modules() {
-		paths += module.Path + " "
+		paths.WriteString(module.Path + " ")
 	}
-	return func(*workspace.Package) (string, error) { return paths, nil }
+	return func(*workspace.Package) (string, error) { return paths.String(), nil }
 }
 
 func ownConfigs(s *site) inputs {
