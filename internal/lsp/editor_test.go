@@ -35,10 +35,18 @@ type editor struct {
 	process  *exec.Cmd
 	conn     jsonrpc2.Conn
 	encoding report.Encoding
+	offered  offer
 	buffers  map[string]*buffer // by name
 
 	mu    sync.Mutex
 	heard []event
+}
+
+// offer is a part of the server's capabilities.
+type offer struct {
+	PositionEncoding           report.Encoding
+	DocumentFormattingProvider bool
+	CodeActionProvider         struct{ ResolveProvider bool }
 }
 
 type buffer struct {
@@ -102,10 +110,10 @@ func connectEditor(t *testing.T, dir string, from io.Reader, to io.WriteCloser, 
 	all := object{"rootUri": uri.File(dir), "capabilities": object{}}
 	maps.Copy(all, params)
 	var result struct {
-		Capabilities struct{ PositionEncoding report.Encoding }
+		Capabilities offer
 	}
 	e.call("initialize", all, &result)
-	e.encoding = result.Capabilities.PositionEncoding
+	e.offered, e.encoding = result.Capabilities, result.Capabilities.PositionEncoding
 	e.notify("initialized", object{})
 	return e
 }

@@ -17,18 +17,26 @@ type client struct {
 	watches   bool // it can report changes on disk
 	progress  bool
 	markdown  bool
+	formats   bool // it may be offered formatting
 }
 
-func newClient(can *protocol.ClientCapabilities) client {
+func newClient(params *protocol.InitializeParams) client {
+	can := &params.Capabilities
 	text, workspace := orZero(can.TextDocument), orZero(can.Workspace)
 	actions := orZero(text.CodeAction)
 	c := client{
 		encoding:  report.UTF16,
+		formats:   true,
 		refreshes: orZero(orZero(workspace.Diagnostics).RefreshSupport),
 		resolves:  orZero(actions.DataSupport) && slices.Contains(actions.ResolveSupport.Properties, "edit"),
 		watches:   orZero(orZero(workspace.DidChangeWatchedFiles).DynamicRegistration),
 		progress:  orZero(orZero(can.Window).WorkDoneProgress),
 		markdown:  slices.Contains(orZero(text.Hover).ContentFormat, protocol.MarkupKindMarkdown),
+	}
+	// lsp-mode sends both requests to every server that offers them. It applies
+	// all their formatting, one over the other, and cannot merge resolved actions.
+	if params.ClientInfo.Name == "emacs" {
+		c.formats, c.resolves = false, false
 	}
 	// Without refreshes, a client that pulls would miss what an edit does to other files.
 	c.pulls = text.Diagnostic != nil && (c.refreshes || text.PublishDiagnostics == nil)
@@ -51,9 +59,12 @@ func orZero[T any](pointer *T) (value T) {
 }
 
 func (s *server) initialize(params *protocol.InitializeParams) *protocol.InitializeResult {
-	s.phase, s.client = running, newClient(&params.Capabilities)
+	s.phase, s.client = running, newClient(params)
 	folders := initialFolders(params)
 	settings := s.readSettings(settings{}, params.InitializationOptions)
+	if settings.Formatting != nil {
+		s.client.formats = *settings.Formatting
+	}
 	s.update("", func(next *snapshot) { next.folders, next.settings = folders, settings })
 	go s.deliver()
 	go s.followCorrections()
@@ -68,14 +79,16 @@ func (s *server) initialize(params *protocol.InitializeParams) *protocol.Initial
 		},
 		CodeActionProvider: &protocol.CodeActionOptions{
 			CodeActionKinds: []protocol.CodeActionKind{protocol.CodeActionKindQuickFix, kindFixAll},
-			ResolveProvider: new(true),
+			ResolveProvider: new(s.client.resolves),
 		},
-		DocumentFormattingProvider: protocol.Boolean(true),
-		HoverProvider:              protocol.Boolean(true),
+		HoverProvider: protocol.Boolean(true),
 		Workspace: &protocol.WorkspaceOptions{WorkspaceFolders: &protocol.WorkspaceFoldersServerCapabilities{
 			Supported:           new(true),
 			ChangeNotifications: protocol.Boolean(true),
 		}},
+	}
+	if s.client.formats {
+		capabilities.DocumentFormattingProvider = protocol.Boolean(true)
 	}
 	if s.client.pulls {
 		capabilities.DiagnosticProvider = &protocol.DiagnosticOptions{Identifier: new("hotlint"), InterFileDependencies: true}

@@ -17,6 +17,8 @@ type settings struct {
 	Config        string   `json:"config"`
 	BuildTags     []string `json:"buildTags"`
 	Since         string   `json:"since"`
+	// Formatting counts only among the initialization options.
+	Formatting *bool `json:"formatting"`
 }
 
 // readSettings returns old with the keys that raw sets, at its top or under
@@ -34,7 +36,7 @@ func (s *server) readSettings(old settings, raw []byte) settings {
 		Section *settings `json:"hotlint"`
 	}{&next, &next}
 	if err := json.Unmarshal(raw, &both); err != nil {
-		s.tell(message{protocol.MessageTypeError, "the settings were ignored: compileErrors takes true or false, " +
+		s.tell(message{protocol.MessageTypeError, "the settings were ignored: compileErrors and formatting take true or false, " +
 			"config a path, since a revision and buildTags a list of strings (" + err.Error() + ")"})
 		return old
 	}
