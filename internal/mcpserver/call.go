@@ -31,6 +31,8 @@ type call struct {
 	can       mcp.ClientCapabilities
 	stateless bool
 	answers   mcp.InputResponseMap
+	// checkout is the git worktree that the caller says it works in, or "".
+	checkout string
 	// progress is nil unless the client asked for it.
 	progress func(api.Progress)
 }

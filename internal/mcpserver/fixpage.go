@@ -76,8 +76,9 @@ func (p *fixPage) render() answer {
 	return newAnswer(lines, struct {
 		*report.Fix
 		Written    bool   `json:"written"`
+		Checkout   string `json:"checkout,omitempty"`
 		NextCursor string `json:"nextCursor,omitempty"`
-	}{&shown, p.written && len(p.whole.Changed) > 0, p.nextCursor()})
+	}{&shown, p.written && len(p.whole.Changed) > 0, p.checkout, p.nextCursor()})
 }
 
 // notes say what there was no room for.

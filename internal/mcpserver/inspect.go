@@ -38,7 +38,7 @@ func (s *Server) inspect(ctx context.Context, c *call, args *inspectArgs) (*mcp.
 		}
 	}
 	p := newPage(result, within.dir)
-	p.unsaved = args.SourceCode != ""
+	p.unsaved, p.checkout = args.SourceCode != "", checkoutOf(req)
 	return s.deliver(p, p.fill(args.Limit)), nil
 }
 

@@ -18,6 +18,8 @@ const maxItemBytes = 2000
 type page struct {
 	result *api.Result
 	dir    string
+	// checkout is the root of the work tree that the result is about, or "" outside git.
+	checkout string
 	// unsaved is set when the result is about text that is not on disk.
 	unsaved bool
 	cursor  string // names what follows
@@ -72,8 +74,9 @@ func (p *page) render() answer {
 	r := p.report()
 	structured := struct {
 		*report.Report
+		Checkout   string `json:"checkout,omitempty"`
 		NextCursor string `json:"nextCursor,omitempty"`
-	}{r, p.nextCursor()}
+	}{r, p.checkout, p.nextCursor()}
 	return newAnswer(p.lines(r), structured)
 }
 
@@ -133,6 +136,9 @@ func (p *page) lines(r *report.Report) []string {
 		}
 	}
 	lines = append(lines, r.Remarks()...)
+	if p.checkout != "" {
+		lines = append(lines, "checkout: "+p.checkout)
+	}
 	if len(r.Configs) > 0 {
 		lines = append(lines, "config: "+strings.Join(r.Configs, ", "))
 	}

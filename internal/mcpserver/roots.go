@@ -26,6 +26,7 @@ type roots struct {
 }
 
 // roots takes the server's roots, else the client's, else the working directory.
+// A call that names its checkout is kept to that.
 func (s *Server) roots(ctx context.Context, c *call) (*roots, error) {
 	within := &roots{dir: s.config.Dir, options: s.config.Options}
 	within.service = confined{s.config.Service, within}
@@ -38,7 +39,7 @@ func (s *Server) roots(ctx context.Context, c *call) (*roots, error) {
 	if len(within.options.Roots) == 0 {
 		within.options.Roots = []string{within.dir}
 	}
-	return within, nil
+	return within, within.enter(c.checkout)
 }
 
 // roots asks the client each time, so they are never out of date.

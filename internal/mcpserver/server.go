@@ -142,6 +142,7 @@ func addTool[Args any](s *Server, name string, handle func(context.Context, *cal
 		if err := c.resume(req.Params.RequestState, req.Params.InputResponses); err != nil {
 			return nil, nil, err
 		}
+		c.checkout = checkoutIn(req.Params.Arguments)
 		if token := req.Params.GetProgressToken(); token != nil {
 			c.reportProgress(ctx, token)
 		}
