@@ -11,7 +11,7 @@ const fromFix = "brought about by hotlint's fixes, not by you"
 func (a *agent) fixing(linters, settings string) {
 	a.write(".golangci.yml", "", "version: \"2\"\nlinters: {default: none, enable: ["+linters+"], settings: {"+settings+"}}\nformatters: {enable: [gofmt]}\n")
 	a.flags = append(a.flags, "--fix")
-	a.begin()
+	a.batching()
 }
 
 // blames checks which findings a text calls the agent's, and which the fixes'.

@@ -8,9 +8,11 @@ import (
 	"slices"
 
 	"github.com/hotlint/hotlint/internal/api"
+	"github.com/hotlint/hotlint/internal/report"
 )
 
-// afterEdit returns the text about what an edit brought about.
+// afterEdit returns the text about what an edit brought about, unless that can
+// wait for the end of its batch.
 func (h *handling) afterEdit(ctx context.Context) string {
 	replaced := map[string]textID{}
 	for _, e := range h.event.Edits {
@@ -20,7 +22,37 @@ func (h *handling) afterEdit(ctx context.Context) string {
 			replaced[e.path] = h.noteEdit(ctx, &e)
 		}
 	}
+	for path, text := range replaced {
+		if _, again := h.Batch[path]; !again {
+			h.Batch[path] = text
+		}
+	}
+	if h.Batches {
+		return h.compose(message{})
+	}
+	return h.reviewEdits(ctx, replaced, h.unsettled(replaced))
+}
+
+// afterBatch returns the text about what the edits of one reply brought about together.
+func (h *handling) afterBatch(ctx context.Context) string {
+	replaced := h.Batch
+	h.Batch, h.Batches = map[string]textID{}, true
+	if len(replaced) == 0 {
+		return ""
+	}
 	base := h.unsettled(replaced)
+	// The edits of a session's first batch were reviewed one by one, but not fixed.
+	for path := range replaced {
+		if _, ok := base[path]; !ok && h.Fix {
+			unswept := h.edited(path).Unswept
+			base[path] = earlier{readText(path), unswept == nil || unswept.Guess}
+		}
+	}
+	return h.reviewEdits(ctx, replaced, base)
+}
+
+// reviewEdits returns the text about what edits brought about, given the texts that they replaced.
+func (h *handling) reviewEdits(ctx context.Context, replaced map[string]textID, base baseline) string {
 	if len(base) == 0 {
 		return h.compose(message{})
 	}
@@ -31,17 +63,24 @@ func (h *handling) afterEdit(ctx context.Context) string {
 	r := h.newReview(base)
 	err := r.run(ctx, current)
 	var text message
-	if err == nil && h.Fix {
-		text.fixed, err = r.fix(ctx)
+	// After a single edit, a fix would change the text that the reply's next edit expects.
+	fixLater := h.event.Kind != afterBatch
+	if err == nil && h.Fix && !fixLater {
+		text.fixed, err = r.fix(ctx, slices.Sorted(maps.Keys(replaced)))
 	}
 	if err != nil {
 		h.cannotCheck(err.Error())
 		return h.compose(text)
 	}
-	text.fresh = r.take(told, func(e *entry) bool { return e.Status == owed && !e.Guess })
-	text.guessed = r.take(told, func(e *entry) bool { return e.Status == owed })
+	text.fresh = r.take(told, func(e *entry) bool { return e.Status == owed && !e.Guess && (!fixLater || !e.Fixable) })
+	text.guessed = r.take(told, func(e *entry) bool { return e.Status == owed && e.Guess })
 	text.fromFix = r.take(closed, func(e *entry) bool { return e.Status == fromFix })
+	errorsTold := toldErrors(r.entries) + toldErrors(r.unpaired)
 	r.record()
+	// The agent hears at once all that its reply's edits were told, so it may read of an error that is no more.
+	if gone := errorsTold - toldErrors(h.Ledger); gone > 0 && !h.Batches {
+		h.notes = append(h.notes, "hotlint: this edit mended "+report.Count(gone, "compile error")+" reported earlier.")
+	}
 
 	if h.anyLate() && !wasLate {
 		h.notes = append(h.notes, "hotlint: the check is still running; its findings will come with your next edit, or when you stop.")
@@ -56,6 +95,15 @@ func (h *handling) afterEdit(ctx context.Context) string {
 		h.Reviewed = fingerprint(written)
 	}
 	return h.compose(text)
+}
+
+func toldErrors(entries []entry) (n int) {
+	for _, e := range entries {
+		if e.Status == told && e.Linter == api.Typecheck {
+			n++
+		}
+	}
+	return n
 }
 
 // fingerprint identifies some files with their texts.

@@ -201,10 +201,14 @@ type agent struct {
 	flags   []string
 	// noPre leaves out the events before edits.
 	noPre bool
+	// batches follows each edit with the event that ends a batch.
+	batches bool
+	// identity holds the keys that mark a subagent's events.
+	identity object
 }
 
 func (a *agent) payload(event string, keys ...object) string {
-	return marshal(with(a.envelope(event, a.session, a.dir), keys...))
+	return marshal(with(a.envelope(event, a.session, a.dir), append(keys, a.identity)...))
 }
 
 // send delivers a payload, from outside the project, and returns the output.
@@ -284,7 +288,26 @@ func (a *agent) apply(name, old, text string) string {
 // edit makes an edit and returns what the agent hears.
 func (a *agent) edit(name, old, text string) string {
 	a.t.Helper()
+	if a.batches {
+		a.silently(a.apply(name, old, text))
+		return a.endBatch()
+	}
 	return a.textIn(a.send(a.apply(name, old, text)), a.context)
+}
+
+// endBatch sends Claude Code's event after the tool calls of a reply, and returns what the agent hears.
+func (a *agent) endBatch() string {
+	a.t.Helper()
+	calls := object{"tool_calls": []object{{"tool_name": "Read", "tool_input": object{"file_path": "shop.go"}}}}
+	return a.textIn(a.send(a.payload("PostToolBatch", calls)), strings.Replace(a.context, "PostToolUse", "PostToolBatch", 1))
+}
+
+// batching begins a session whose first batch has shown that it has any.
+func (a *agent) batching() *agent {
+	a.t.Helper()
+	a.hears(a.begin().endBatch())
+	a.batches = true
+	return a
 }
 
 // finish stops and returns the text that the agent is held back with.
@@ -330,6 +353,13 @@ func (a *agent) hears(text string, want ...string) string {
 	if !slices.Equal(got, want) || len(want) == 0 && text != "" {
 		a.t.Errorf("\n got %q\nwant %q\nin the text:\n%s", got, want, text)
 	}
+	return text
+}
+
+// mends checks that a text says only that one compile error has gone.
+func (a *agent) mends(text string) string {
+	a.t.Helper()
+	testenv.Equal(a.t, "the text", text, "hotlint: this edit mended 1 compile error reported earlier.")
 	return text
 }
 

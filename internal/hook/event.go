@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"errors"
-
+	"slices"
 	"strings"
 
 	"github.com/hotlint/hotlint/internal/env"
@@ -33,6 +33,8 @@ const (
 	prompt
 	beforeEdit
 	afterEdit
+	afterBatch // every tool call of one reply is done
+	beforeCall // one of hotlint's own MCP tools is about to be called
 	stop
 )
 
@@ -42,10 +44,13 @@ var kinds = map[string]kind{
 	"userpromptsubmit":   prompt,
 	"beforeagent":        prompt,
 	"beforesubmitprompt": prompt,
+	"subagentstart":      prompt,
 	"pretooluse":         beforeEdit,
 	"beforetool":         beforeEdit,
 	"posttooluse":        afterEdit,
 	"aftertool":          afterEdit,
+	"posttoolbatch":      afterBatch,
+	"subagentstop":       stop,
 	"stop":               stop,
 	"afteragent":         stop,
 }
@@ -54,11 +59,18 @@ var kinds = map[string]kind{
 type Event struct {
 	Agent   agent
 	Kind    kind
-	Session string
+	Session string // a subagent has one of its own
+	Parent  string // the session that started this one, if it is a subagent's
 	Dir     string // the agent's working directory
 	Edits   []edit // of the files that hotlint cares about
 	// Continued is set on a stop that follows one at which the agent was held back.
 	Continued bool
+	// Delegating is set on a stop at which the agent's subagents are still at work.
+	Delegating bool
+	// PromptID is the same for all prompts of one turn, where the agent has any.
+	PromptID string
+	// Arguments are those of a call of one of hotlint's tools.
+	Arguments arguments
 }
 
 // payload is the union of what the agents send.
@@ -74,6 +86,13 @@ type payload struct {
 	Status         string   `json:"status"`
 	StopHookActive bool     `json:"stop_hook_active"`
 	LoopCount      int      `json:"loop_count"`
+	Prompt         *string  `json:"prompt"`
+	PromptID       string   `json:"prompt_id"`
+
+	Subagent      string `json:"agent_id"`
+	SubagentCamel string `json:"agentId"`
+	Parent        string `json:"parentAgentId"`
+	Tasks         []task `json:"background_tasks"`
 
 	Tool      string       `json:"tool_name"`
 	ToolCamel string       `json:"toolName"`
@@ -84,12 +103,14 @@ type payload struct {
 	CursorVersion   present `json:"cursor_version"`
 	TurnID          present `json:"turn_id"`
 	Timestamp       present `json:"timestamp"`
-	Prompt          present `json:"prompt"`
 	Result          present `json:"tool_result"`
 	ResultCamel     present `json:"toolResult"`
 	StopReason      present `json:"stop_reason"`
 	StopReasonCamel present `json:"stopReason"`
 }
+
+// task is something that Claude Code runs in the background.
+type task struct{ Type, Status string }
 
 // present records that a payload has a key, whatever its value.
 type present bool
@@ -123,6 +144,18 @@ func Parse(data []byte, dir string) *Event {
 		Session:   cmp.Or(p.Conversation, p.Session, p.SessionCamel, dir),
 		Dir:       dir,
 		Continued: p.StopHookActive || p.LoopCount > 0,
+		PromptID:  p.PromptID,
+	}
+	switch {
+	case p.Parent != "":
+		event.Session, event.Parent = cmp.Or(p.SubagentCamel, event.Session), p.Parent
+	case p.Subagent != "":
+		event.Session, event.Parent = event.Session+"/"+p.Subagent, event.Session
+	default:
+		event.Delegating = slices.Contains(p.Tasks, task{"subagent", "running"})
+	}
+	if event.Kind == beforeEdit && event.Agent == claude && ownTool.MatchString(p.Tool) {
+		event.Kind, event.Arguments = beforeCall, argumentsIn(data)
 	}
 	if event.Kind == beforeEdit || event.Kind == afterEdit {
 		if event.Edits = p.edits(dir); len(event.Edits) == 0 {
@@ -157,6 +190,10 @@ func (p *payload) kind() kind {
 		return ignored
 	case p.Status == "aborted" || p.Status == "error":
 		return ignored
+	case p.Prompt != nil && isNotification(*p.Prompt):
+		return ignored
+	case p.Parent != "" && p.SessionCamel == p.SubagentCamel && bool(p.StopReasonCamel):
+		return ignored // Copilot CLI drops the reply, and sends subagentStop next
 	case name != "":
 		return kinds[strings.ToLower(name)]
 	// Copilot CLI names no event.
@@ -168,8 +205,14 @@ func (p *payload) kind() kind {
 		return stop
 	case p.SessionCamel != "" && p.Source != "":
 		return sessionStart
-	case p.SessionCamel != "" && bool(p.Prompt):
+	case p.SessionCamel != "" && p.Prompt != nil:
 		return prompt
 	}
 	return ignored
+}
+
+// isNotification reports whether a prompt is the agent's own word that a
+// background task has ended, which may come in the middle of a turn.
+func isNotification(prompt string) bool {
+	return strings.HasPrefix(prompt, "<task-notification>") || strings.HasPrefix(prompt, "<system_notification>")
 }

@@ -13,15 +13,13 @@ import (
 	"github.com/hotlint/hotlint/internal/source"
 )
 
-// fix formats the edited files and applies the safe fixes of their new
+// fix formats some edited files and applies the safe fixes of their new
 // findings. It leaves the review up to date, and returns what it wrote.
-func (r *review) fix(ctx context.Context) ([]fix.Change, error) {
-	var paths []string
-	for _, e := range r.event.Edits {
-		if before, ok := r.base[e.path]; ok && isGo(e.path) && !before.guess && !r.late(e.path) && env.Exists(e.path) {
-			paths = append(paths, e.path)
-		}
-	}
+func (r *review) fix(ctx context.Context, edited []string) ([]fix.Change, error) {
+	paths := slices.DeleteFunc(edited, func(path string) bool {
+		before, ok := r.base[path]
+		return !ok || !isGo(path) || before.guess || r.late(path) || !env.Exists(path)
+	})
 	wanted := r.fixable()
 	if !slices.ContainsFunc(r.now.Findings, func(f api.Finding) bool {
 		return slices.Contains(paths, f.Path) && f.Grade() == api.Safe && wanted(&f)
@@ -45,7 +43,7 @@ func (r *review) fix(ctx context.Context) ([]fix.Change, error) {
 		r.unfixed = r.now // which spares an inspection
 	}
 	for _, change := range outcome.Changes {
-		file := r.Files[change.Path]
+		file := r.edited(change.Path)
 		file.Latest = r.keep(readText(change.Path))
 		file.Fixes = append(file.Fixes, madeFix{Old: r.keep(source.Normalize(change.Old)), New: r.keep(source.Normalize(change.New))})
 	}

@@ -55,6 +55,16 @@ func (r *repository) tips(ctx context.Context) []string {
 	return strings.Fields(r.output(ctx, "", "for-each-ref", "--sort=-committerdate", "--count=20", "--format=%(objectname)", "refs/heads", "refs/remotes", "refs/stash"))
 }
 
+// checkouts returns the roots of the repository's work trees.
+func (r *repository) checkouts(ctx context.Context) (roots []string) {
+	for line := range strings.SplitSeq(r.output(ctx, "", "worktree", "list", "--porcelain"), "\n") {
+		if root, ok := strings.CutPrefix(line, "worktree "); ok {
+			roots = append(roots, env.Resolve(r.root, root))
+		}
+	}
+	return roots
+}
+
 // differing lists the untracked files and those that may differ from a commit,
 // which is empty before the first.
 func (r *repository) differing(ctx context.Context, commit string) ([]string, bool) {

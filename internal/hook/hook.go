@@ -5,11 +5,13 @@
 // the agent's changes undone. The second half is an inspection with the old
 // texts as its overlay. After an edit those are the texts before that edit; at
 // stop they are the texts at the start of the turn, so shell edits count too.
-// A ledger, kept on disk for each session, remembers what was told.
+// A ledger, kept on disk for each session, remembers what was told. A subagent
+// has a session of its own, whose edits its parent takes over when it stops.
 package hook
 
 import (
 	"context"
+	"errors"
 	"path/filepath"
 	"slices"
 	"time"
@@ -54,7 +56,10 @@ func (hook *Hook) Answer(ctx context.Context, event *Event) ([]byte, error) {
 	if event.Kind == ignored {
 		return nil, nil
 	}
-	store, err := openStore(filepath.Join(hook.StateDir, "sessions"), event.Session)
+	if event.Kind == beforeCall {
+		return event.callReply(hook.Options.Env), nil
+	}
+	store, err := hook.store(event.Session)
 	if err != nil {
 		return nil, err
 	}
@@ -75,10 +80,14 @@ func (hook *Hook) Answer(ctx context.Context, event *Event) ([]byte, error) {
 	var reply []byte
 	switch event.Kind {
 	case sessionStart:
+		h.Batches = false // its settings may have changed
 		h.begin(ctx)
 		h.warm(ctx)
 	case prompt:
-		h.begin(ctx)
+		h.prompt(ctx)
+	case afterBatch:
+		text := h.afterBatch(ctx)
+		reply = event.contextReply(text, h.withUserOnly(h.warningText()))
 	case afterEdit:
 		text := h.afterEdit(ctx)
 		reply = event.contextReply(text, h.withUserOnly(h.warningText()))
@@ -89,7 +98,11 @@ func (hook *Hook) Answer(ctx context.Context, event *Event) ([]byte, error) {
 		}
 		reply = event.stopReply(text, h.withUserOnly(h.warningText()), hold)
 	}
-	return reply, session.save()
+	return reply, errors.Join(session.save(), h.reportToParent())
+}
+
+func (hook *Hook) store(session string) (store, error) {
+	return openStore(filepath.Join(hook.StateDir, "sessions"), session)
 }
 
 func (h *handling) connect() (_ api.Service, err error) {

@@ -72,7 +72,7 @@ func forgotten() {}
 	hears(a.edit("extra.go", "func Describe(c *Command) string {\n", "func Describe(c *Command) string {\n\tos.Chdir(c.Use)\n"), "extra.go:10 errcheck")
 
 	hears(a.edit("args.go", "func legacyArgs(", "func classicArgs("), a.at("command.go", "legacyArgs(")+" typecheck")
-	hears(a.edit("command.go", "legacyArgs(", "classicArgs("))
+	heard.WriteString(a.mends(a.edit("command.go", "legacyArgs(", "classicArgs(")))
 	hears(a.edit("extra.go", "\treturn fmt.Sprint(\"%s\", c.Name())\n", "\treturn fmt.Sprint(c.Name())\n"))
 
 	// Shell edits. The finding of the second lies in an importer.

@@ -19,10 +19,11 @@ type reply struct {
 }
 
 type specific struct {
-	Event    string `json:"hookEventName"`
-	Context  string `json:"additionalContext,omitempty"`
-	Decision string `json:"decision,omitempty"`
-	Reason   string `json:"reason,omitempty"`
+	Event    string    `json:"hookEventName"`
+	Context  string    `json:"additionalContext,omitempty"`
+	Decision string    `json:"decision,omitempty"`
+	Reason   string    `json:"reason,omitempty"`
+	Input    arguments `json:"updatedInput,omitempty"`
 }
 
 // progress is a line before the reply, which Copilot CLI shows in its timeline.
@@ -61,6 +62,9 @@ func (e *Event) contextReply(text, warning string) []byte {
 		r.Specific = &specific{Event: "AfterTool", Context: text}
 	default:
 		r.Specific = &specific{Event: "PostToolUse", Context: text}
+		if e.Kind == afterBatch {
+			r.Specific.Event = "PostToolBatch"
+		}
 	}
 	return e.output(r, warning)
 }
@@ -77,7 +81,7 @@ func (e *Event) stopReply(text, warning string, hold bool) []byte {
 		r.CursorFollowUp = withPassOn(text, warning)
 	case e.Agent == gemini:
 		r.Decision, r.Reason = "deny", text
-	case e.Agent == vscode:
+	case e.Agent == vscode && e.Parent == "":
 		r.Specific = &specific{Event: "Stop", Decision: "block", Reason: text}
 	default:
 		r.Decision, r.Reason = "block", text

@@ -176,6 +176,7 @@ func (r *review) match(now *api.Result) (unseen bool) {
 	paired := make([]bool, len(related))
 	for i, j := range mark.Pair(found, known, mark.InAnyFile) {
 		e := entry{Path: now.Findings[i].Path, Linter: now.Findings[i].Linter, Mark: found[i]}
+		e.Fixable = r.Fix && now.Findings[i].Grade() == api.Safe && r.Files[e.Path] != nil && !isUnusedDeclaration(&now.Findings[i])
 		if j >= 0 {
 			e.Status, e.Guess, paired[j] = related[j].Status, related[j].Guess, true
 		} else {
@@ -222,9 +223,8 @@ func (r *review) blame() []int {
 			}
 		}
 	}
-	// goimports objects to an import that is not used yet, so it waits with it.
 	for _, i := range fresh {
-		if r.entries[i].Status == owed && r.entries[i].Linter == "goimports" && r.awaitsImportUse(r.entries[i].Path) {
+		if r.entries[i].Status == owed && r.echoesWaiting(&r.now.Findings[i]) {
 			r.entries[i].Status = waiting
 		}
 	}
@@ -235,9 +235,17 @@ func isUnusedDeclaration(f *api.Finding) bool {
 	return f.Tag == api.TagUnusedImport || f.Tag == api.TagUnusedVariable || f.Linter == "unused"
 }
 
-func (r *review) awaitsImportUse(path string) bool {
+// echoesWaiting reports whether a finding is a linter's objection to an import
+// or a variable whose compile error waits for its use.
+func (r *review) echoesWaiting(f *api.Finding) bool {
+	if f.Linter != "goimports" && f.Tag != api.TagUnusedCode {
+		return false
+	}
 	for i, e := range r.entries {
-		if e.Path == path && e.Status == waiting && r.now.Findings[i].Tag == api.TagUnusedImport {
+		switch unused := &r.now.Findings[i]; {
+		case e.Path != f.Path || e.Status != waiting:
+		case unused.Tag == api.TagUnusedImport && f.Linter == "goimports",
+			unused.Tag == api.TagUnusedVariable && f.Tag == api.TagUnusedCode && f.At.Line == unused.At.Line:
 			return true
 		}
 	}

@@ -152,7 +152,7 @@ var scenarios = map[string]func(a *agent){
 	"CRLF and a byte order mark": func(a *agent) {
 		a.write("shop.go", "", "\ufeff"+strings.ReplaceAll(a.read("shop.go"), "\n", "\r\n"))
 		a.flags = append(a.flags, "--fix")
-		a.hears(a.begin().edit("shop.go", "// open", "save() // recieve"), "shop.go:6 errcheck")
+		a.hears(a.batching().edit("shop.go", "// open", "save() // recieve"), "shop.go:6 errcheck")
 		a.says(a.read("shop.go"), "\ufeffpackage shop\r\n", "save() // receive\r\n")
 	},
 	"an agent that was held back is not held again": func(a *agent) {
@@ -286,7 +286,7 @@ var scenarios = map[string]func(a *agent){
 	"fix takes new findings only, and shows what it did": func(a *agent) {
 		a.write("shop.go", "// open", "// recieve")
 		a.flags = append(a.flags, "--fix")
-		text := a.begin().edit("shop.go", "\tsave()\n", "\tsave()\n  // definately\n\t// recieve\n")
+		text := a.batching().edit("shop.go", "\tsave()\n", "\tsave()\n  // definately\n\t// recieve\n")
 		a.says(text, "hotlint fixed shop.go", "-  // definately\n", "+\t// definitely\n")
 		a.says(a.read("shop.go"), "func Open() {\n\t// recieve\n", "\tsave()\n\t// definitely\n\t// receive\n")
 		if told := listed(toldLine, text); len(told) > 0 {
@@ -296,7 +296,7 @@ var scenarios = map[string]func(a *agent){
 	},
 	"fix keeps what is not used yet": func(a *agent) {
 		a.flags = append(a.flags, "--fix")
-		a.begin().edit("price.go", "package shop\n", "package shop\n\nimport \"unsafe\"\n\nfunc soon()   {}\n")
+		a.batching().edit("price.go", "package shop\n", "package shop\n\nimport \"unsafe\"\n\nfunc soon()   {}\n")
 		a.says(a.read("price.go"), "import \"unsafe\"\n\nfunc soon() {}\n")
 	},
 	"without fix nothing is written, and the text is the manual's": func(a *agent) {

@@ -30,6 +30,16 @@ type state struct {
 	Reviewed string
 	// Said lists the notes and warnings that are not to be repeated.
 	Said []string
+	// Blind says why the turn has no Start although there is a project.
+	Blind string
+	// PromptID is that of the prompt that began the turn.
+	PromptID string
+	// Delegating is set from a stop at which subagents were at work until one at which none is.
+	Delegating bool
+	// Batches is set once the agent has been seen to send an event after each batch of tool calls.
+	Batches bool
+	// Batch holds the files edited since that event, each with the text that was first replaced.
+	Batch map[string]textID
 }
 
 // editedFile is the history of a file that the agent edited.
@@ -89,7 +99,12 @@ type entry struct {
 	Mark   mark.Mark
 	Status status
 	Guess  bool
+	// Fixable is set when the hook is going to fix the finding.
+	Fixable bool
 }
+
+// untold reports whether a finding is the agent's, and the agent has yet to hear of it.
+func (e *entry) untold() bool { return e.Status == owed || e.Status == waiting }
 
 // edited returns a file's history, which it begins if there is none.
 func (s *state) edited(path string) *editedFile {

@@ -24,6 +24,8 @@ const (
 	stateFile = "state.1"
 	textsDir  = "texts" // file contents, by hash
 	stashDir  = "stash" // the text at the last pre-edit event, by path
+	// subagentsDir has an empty file, named as its store is, for each subagent with edits to take over.
+	subagentsDir = "subagents"
 )
 
 // store is one session's private directory.
@@ -106,6 +108,9 @@ func (s store) read() *state {
 	}
 	if saved.Files == nil {
 		saved.Files = map[string]*editedFile{}
+	}
+	if saved.Batch == nil {
+		saved.Batch = map[string]textID{}
 	}
 	return &saved
 }

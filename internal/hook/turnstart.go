@@ -3,6 +3,7 @@ package hook
 import (
 	"bytes"
 	"context"
+	"fmt"
 	"io/fs"
 	"maps"
 	"path/filepath"
@@ -31,29 +32,45 @@ type turnStart struct {
 	// Moves is the length of HEAD's reflog.
 	Moves int
 	// Tips are the commits that branches and the stash pointed to.
-	Tips  []string
-	Files map[string]version
+	Tips []string
+	// Checkouts are the roots of the repository's work trees.
+	Checkouts []string
+	Files     map[string]version
 }
 
 // holds reports whether a path lies in the project. The receiver may be nil.
 func (start *turnStart) holds(path string) bool { return start != nil && env.Within(start.Root, path) }
 
-// recordStart records the project as it is, or returns nil if it cannot.
-func (h *handling) recordStart(ctx context.Context) *turnStart {
+// recordStart records the project as it is, or returns nil. If there is a project
+// all the same, it says why.
+func (h *handling) recordStart(ctx context.Context) (_ *turnStart, obstacle string) {
 	ctx, cancel := context.WithTimeout(ctx, maxCopyTime)
 	defer cancel()
 	start := h.lastCommit(ctx, h.event.Dir)
 	if start == nil {
-		return nil
+		return nil, ""
 	}
 	paths, ok := h.differing(ctx, start, start.Head)
-	if !ok || len(paths) > maxCopied || ctx.Err() != nil {
-		return nil
+	if !ok && start.InGit { // git is missing, or refuses a repository that another user owns
+		start = &turnStart{Root: start.Root, Taken: start.Taken, Files: start.Files}
+		paths, ok = h.differing(ctx, start, "")
+	}
+	switch {
+	case len(paths) > maxCopied:
+		return nil, fmt.Sprintf("git vouches for too few files, and over %d would have to be copied", maxCopied)
+	case !ok || ctx.Err() != nil:
+		if moduleRoot(h.event.Dir) == "" {
+			return nil, "" // nothing says that the project is Go's
+		}
+		return nil, fmt.Sprintf("listing the project's files took over %v", maxCopyTime)
 	}
 	for _, path := range paths {
 		start.Files[path] = version{Text: h.keep(readText(path))}
 	}
-	return start
+	if start.InGit {
+		start.Checkouts = h.repository(ctx, start.Root).checkouts(ctx)
+	}
+	return start, ""
 }
 
 // lastCommit returns the last commit of a directory's project as a turnStart.
@@ -106,7 +123,13 @@ type rebased struct {
 
 // rebase returns the best known start of the project that holds a directory, or nil.
 func (h *handling) rebase(ctx context.Context, dir string) *rebased {
-	// A repository inside the project, such as a worktree, is not in its turnStart.
+	// A worktree that was made in this turn held nobody's changes then.
+	if root := h.otherCheckout(ctx, dir); root != "" && !slices.Contains(h.Start.Checkouts, root) {
+		made, repo := *h.Start, h.repository(ctx, root)
+		made.Root, made.Files = root, nil
+		return &rebased{turnStart: &made, commit: repo.lastArrival(ctx, made.Head, 0), guess: repo.merging(ctx)}
+	}
+	// Any other repository, even inside the project, is not in its turnStart.
 	if !h.Start.holds(dir) || h.Start.InGit && env.Repository(h.Options.Env, dir) != h.Start.Root {
 		if last := h.lastCommit(ctx, dir); last != nil && last.InGit {
 			return &rebased{turnStart: last, commit: last.Head, guess: true}
@@ -122,6 +145,17 @@ func (h *handling) rebase(ctx context.Context, dir string) *rebased {
 		}
 	}
 	return start
+}
+
+// otherCheckout returns the root of the work tree that holds a directory, if that
+// is another of the repository that the turn began in. Otherwise it returns "".
+func (h *handling) otherCheckout(ctx context.Context, dir string) string {
+	root := env.Repository(h.Options.Env, dir)
+	if h.Start == nil || !h.Start.InGit || root == "" || root == h.Start.Root ||
+		!slices.Contains(h.repository(ctx, root).checkouts(ctx), h.Start.Root) {
+		return ""
+	}
+	return root
 }
 
 // startTexts returns the texts that some files had at a start.
@@ -160,13 +194,17 @@ func (h *handling) lastSeen(ctx context.Context, path string) earlier {
 // changes returns the baseline of everything that the agent changed in this turn.
 func (h *handling) changes(ctx context.Context) baseline {
 	base := baseline{}
-	dir := h.event.Dir
+	dirs := []string{h.event.Dir}
 	if h.Start != nil {
-		dir = h.Start.Root
+		dirs = []string{h.Start.Root}
 	}
-	start := h.rebase(ctx, dir)
-	if start != nil {
-		base = h.changesSince(ctx, start)
+	if entered := h.otherCheckout(ctx, h.event.Dir); entered != "" {
+		dirs = append(dirs, entered)
+	}
+	for _, dir := range dirs {
+		if start := h.rebase(ctx, dir); start != nil {
+			maps.Copy(base, h.changesSince(ctx, start))
+		}
 	}
 	// An edit's own record serves where the turnStart has nothing or only a guess.
 	for path, file := range h.Files {

@@ -21,6 +21,7 @@ var writtenCommand = regexp.MustCompile(`"(?:command|bash)": (".*hotlint hook.*"
 // without hotlint, and with a stand-in that shows what it was given.
 func TestWrittenCommands(t *testing.T) {
 	const config = `it's a "b" & c; ` + "`d`" + `\é.yml`
+	events := map[string]int{"claude": 8, "codex": 7, "copilot": 6, "gemini": 5, "cursor": 5, "vscode": 5}
 	shell, standIn := t.TempDir(), t.TempDir()
 	testenv.Check(t, os.Symlink("/bin/sh", filepath.Join(shell, "sh")))
 	script := "#!/bin/sh\nread -r line\nprintf '%s\\n' \"$line\" \"$@\"\necho noise >&2\nexit 2\n"
@@ -43,7 +44,7 @@ func TestWrittenCommands(t *testing.T) {
 					commands = append(commands, command)
 				}
 			}
-			if len(commands) != 5 || len(slices.Compact(slices.Clone(commands))) != 1 {
+			if len(commands) != events[agent.Name] || len(slices.Compact(slices.Clone(commands))) != 1 {
 				t.Fatalf("the hooks are %q", commands)
 			}
 			for path, want := range map[string]string{shell: "", shell + ":" + standIn: "{}\nhook\n--fix\n--config\n" + config + "\n"} {

@@ -5,14 +5,14 @@
 package screen
 
 // clues are in any event that names a Go file, a go.mod or a .golangci file,
-// even if it escapes a dot or a letter of the name.
-var clues = []string{".go", "go.mod", `\u002e`, `\u002E`, `\u006`}
+// even if it escapes a dot or a letter of the name, and in any call of hotlint's own tools.
+var clues = []string{".go", "go.mod", "hotlint__", `\u002e`, `\u002E`, `\u006`}
 
 // Irrelevant reports whether a JSON payload is about a tool's use and names no
 // file that hotlint cares about.
 func Irrelevant(payload []byte) bool {
 	for i, b := range payload {
-		if b != '.' && b != 'g' && b != '\\' {
+		if b != '.' && b != 'g' && b != 'h' && b != '\\' {
 			continue
 		}
 		for _, clue := range clues {
@@ -24,7 +24,7 @@ func Irrelevant(payload []byte) bool {
 	return namesTool(payload)
 }
 
-// namesTool reports whether the outermost object has a tool's name.
+// namesTool reports whether the outermost object has a tool's name, or a batch of calls.
 func namesTool(payload []byte) bool {
 	depth, afterKey := 0, false
 	for i := 0; i < len(payload); i++ {
@@ -38,6 +38,9 @@ func namesTool(payload []byte) bool {
 		case '"':
 			if afterKey && depth == 1 {
 				return !hasPrefix(rest, `""`)
+			}
+			if depth == 1 && hasPrefix(rest, `"tool_calls":`) {
+				return true
 			}
 			afterKey = depth == 1 && (hasPrefix(rest, `"tool_name"`) || hasPrefix(rest, `"toolName"`))
 			for i++; i < len(payload) && payload[i] != '"'; i++ {

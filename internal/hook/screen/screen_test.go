@@ -16,6 +16,9 @@ var irrelevant = map[string]bool{
 	`{"hook_event_name":"PreToolUse","tool_name":"Write","tool_input":{"path":"x/.golangci.yml"}}`: false,
 	`{"hook_event_name":"Stop","tasks":[{"tool_name":"Bash"}],"last":"\"tool_name\":\"x\""}`:       false,
 	`{"prompt":"tool_name","hook_event_name":"UserPromptSubmit"}`:                                  false,
+	`{"hook_event_name":"PostToolBatch","tool_calls":[{"tool_name":"Bash"}]}`:                      true,
+	`{"hook_event_name":"PostToolBatch","tool_calls":[{"tool_input":{"file_path":"a.go"}}]}`:       false,
+	`{"hook_event_name":"PreToolUse","tool_name":"mcp__hotlint__inspect"}`:                         false,
 	`{"tool_name":null,"hook_event_name":"Stop"}`:                                                  false,
 	`{"tool_name":"","hook_event_name":"Stop"}`:                                                    false,
 }
