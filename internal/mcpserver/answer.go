@@ -22,8 +22,12 @@ type answer struct {
 }
 
 func newAnswer[T any](lines []string, structured T) answer {
-	return answer{text: strings.Join(lines, "\n"), structured: encode(structured)}
+	a := textAnswer(lines)
+	a.structured = encode(structured)
+	return a
 }
+
+func textAnswer(lines []string) answer { return answer{text: strings.Join(lines, "\n")} }
 
 // encode takes plain data, which always has a JSON form.
 func encode[T any](value T) json.RawMessage {

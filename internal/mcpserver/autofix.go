@@ -66,7 +66,7 @@ func (s *Server) autofix(ctx context.Context, c *call, args *autofixArgs) (*mcp.
 		f.notices = append(f.notices, fmt.Sprintf("unsafe would try to fix %d more", outcome.MoreUnsafe))
 	}
 	p := newFixPage(outcome, within.dir, written, f.notices)
-	p.checkout = checkoutOf(req)
+	p.checkout, p.textOnly = checkoutOf(req), c.textOnly
 	if inline {
 		p.whole.SourceCode = new(report.FixedText(outcome, req.Paths[0], []byte(args.SourceCode)))
 	}

@@ -30,6 +30,7 @@ type call struct {
 	session   *mcp.ServerSession
 	can       mcp.ClientCapabilities
 	stateless bool
+	textOnly  bool // the client gets no structured form
 	answers   mcp.InputResponseMap
 	// checkout is the git worktree that the caller says it works in, or "".
 	checkout string
@@ -39,8 +40,12 @@ type call struct {
 
 func newCall[P mcp.Params](req *mcp.ServerRequest[P]) *call {
 	c := &call{session: req.Session, stateless: req.ProtocolVersion() >= statelessRevision, answers: mcp.InputResponseMap{}}
+	c.textOnly = readsText(req.ClientInfo())
 	if can := req.ClientCapabilities(); can != nil {
 		c.can = *can
+	}
+	if neverSamples(req.ClientInfo()) {
+		c.can.Sampling = nil
 	}
 	return c
 }
@@ -130,7 +135,20 @@ func questionKey(kind, content string) string {
 	return fmt.Sprintf("%s-%.8x", kind, sha256.Sum256([]byte(content)))
 }
 
+// patience returns how long a client may take over a question.
+func patience(question mcp.InputRequest) time.Duration {
+	switch question.(type) {
+	case *mcp.ElicitParams: // a person reads a diff
+		return 10 * time.Minute
+	case *mcp.CreateMessageWithToolsParams:
+		return time.Minute
+	}
+	return 5 * time.Second
+}
+
 func (c *call) send(ctx context.Context, question mcp.InputRequest) (mcp.InputResponse, error) {
+	ctx, cancel := context.WithTimeout(ctx, patience(question))
+	defer cancel()
 	switch question := question.(type) {
 	case *mcp.ListRootsParams:
 		return c.session.ListRoots(ctx, question)

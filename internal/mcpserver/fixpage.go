@@ -73,6 +73,9 @@ func (p *fixPage) render() answer {
 	if shown.SourceCode != nil {
 		lines = append(lines, "source_code:", *shown.SourceCode)
 	}
+	if p.textOnly {
+		return textAnswer(lines)
+	}
 	return newAnswer(lines, struct {
 		*report.Fix
 		Written    bool   `json:"written"`

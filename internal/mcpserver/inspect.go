@@ -38,7 +38,7 @@ func (s *Server) inspect(ctx context.Context, c *call, args *inspectArgs) (*mcp.
 		}
 	}
 	p := newPage(result, within.dir)
-	p.unsaved, p.checkout = args.SourceCode != "", checkoutOf(req)
+	p.unsaved, p.checkout, p.textOnly = args.SourceCode != "", checkoutOf(req), c.textOnly
 	return s.deliver(p, p.fill(args.Limit)), nil
 }
 

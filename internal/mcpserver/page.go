@@ -24,6 +24,8 @@ type page struct {
 	unsaved bool
 	cursor  string // names what follows
 	windows
+	// textOnly fits the page to its text alone.
+	textOnly bool
 	// uncut keeps long messages whole, whatever that does to the size.
 	uncut bool
 }
@@ -72,6 +74,9 @@ func (p *page) fill(limit *int) answer {
 
 func (p *page) render() answer {
 	r := p.report()
+	if p.textOnly {
+		return textAnswer(p.lines(r))
+	}
 	structured := struct {
 		*report.Report
 		Checkout   string `json:"checkout,omitempty"`

@@ -6,7 +6,6 @@ import (
 	"os"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"go.lsp.dev/uri"
@@ -14,9 +13,6 @@ import (
 	"github.com/hotlint/hotlint/internal/api"
 	"github.com/hotlint/hotlint/internal/env"
 )
-
-// rootsTimeout is how long a client may take to list its roots. No person is involved.
-const rootsTimeout = 5 * time.Second
 
 // roots are the part of the file system that one call may name.
 type roots struct {
@@ -44,8 +40,6 @@ func (s *Server) roots(ctx context.Context, c *call) (*roots, error) {
 
 // roots asks the client each time, so they are never out of date.
 func (c *call) roots(ctx context.Context) ([]string, error) {
-	ctx, cancel := context.WithTimeout(ctx, rootsTimeout)
-	defer cancel()
 	if err := c.ask(ctx, mcp.InputRequestMap{"roots": &mcp.ListRootsParams{}}); err != nil {
 		return nil, err
 	}

@@ -3,7 +3,8 @@
 //
 // Clients differ in which form of a result their model sees, and cut it at
 // about 8,000 bytes. So the text and the structured form are each complete, and
-// each is fitted to that size.
+// each is fitted to that size. Clients that are known to show the costlier form
+// get the text alone.
 package mcpserver
 
 import (
@@ -74,7 +75,7 @@ func New(config Config) *Server {
 		SubscribeHandler:   s.subscribe,
 		UnsubscribeHandler: s.unsubscribe,
 	})
-	s.mcp.AddReceivingMiddleware(s.containPanics)
+	s.mcp.AddReceivingMiddleware(s.containPanics, suitClient)
 	addTool(s, "inspect", s.inspect)
 	if !config.ReadOnly {
 		addTool(s, "autofix", s.autofix)
