@@ -47,7 +47,7 @@ type handling struct {
 	// warnings are the sentences about what went unchecked, and notes those about
 	// anything else but findings.
 	warnings, notes []string
-	forUser         []string // the warnings that the model must not hear
+	forUser         []string // what only the user is told
 }
 
 // Answer handles an event and returns the reply to print, which is nil when

@@ -176,6 +176,7 @@ func (r *review) match(now *api.Result) (unseen bool) {
 	paired := make([]bool, len(related))
 	for i, j := range mark.Pair(found, known, mark.InAnyFile) {
 		e := entry{Path: now.Findings[i].Path, Linter: now.Findings[i].Linter, Mark: found[i]}
+		e.At, e.Line = now.Findings[i].At, now.Findings[i].Range.StartLine
 		e.Fixable = r.Fix && now.Findings[i].Grade() == api.Safe && r.Files[e.Path] != nil && !isUnusedDeclaration(&now.Findings[i])
 		if j >= 0 {
 			e.Status, e.Guess, paired[j] = related[j].Status, related[j].Guess, true
@@ -355,15 +356,21 @@ func (r *review) record() {
 		looked[path] = true
 	}
 	r.Ledger = slices.Clone(r.entries)
+	reconfigured := r.reconfigured()
 	for _, e := range r.unpaired {
 		_, changed := r.base[e.Path]
 		switch {
 		case !looked[e.Path] && !changed, !r.settled(e.Path), missed(r.now, e.Path, e.Linter) != "":
 			r.Ledger = append(r.Ledger, e)
+			continue
 		case e.Status == old && e.Linter != api.Typecheck && !e.Mark.WholeFile():
 			r.Gone = append(r.Gone, e.Mark)
 		}
+		if reconfigured[filepath.Dir(e.Path)] {
+			r.noteVanished(e)
+		}
 	}
+	r.noteConfigs()
 	r.Gone = r.Gone[max(0, len(r.Gone)-maxGone):]
 
 	for path := range r.base {

@@ -3,6 +3,7 @@ package hook
 import (
 	"cmp"
 
+	"github.com/hotlint/hotlint/internal/api"
 	"github.com/hotlint/hotlint/internal/mark"
 )
 
@@ -40,6 +41,16 @@ type state struct {
 	Batches bool
 	// Batch holds the files edited since that event, each with the text that was first replaced.
 	Batch map[string]textID
+	// Silenced holds the findings that were named as hidden by a directive, by silenceKey.
+	Silenced map[string]bool
+	// Configs holds the config of each directory in the ledger, as the turn first saw it.
+	Configs map[string]textID
+	// Vanished holds the places of the findings that a change of those has hidden.
+	Vanished []api.Finding
+}
+
+func newState() *state {
+	return &state{Files: map[string]*editedFile{}, Batch: map[string]textID{}, Silenced: map[string]bool{}, Configs: map[string]textID{}}
 }
 
 // editedFile is the history of a file that the agent edited.
@@ -97,6 +108,8 @@ type entry struct {
 	Path   string
 	Linter string
 	Mark   mark.Mark
+	At     api.Position
+	Line   string // the text there
 	Status status
 	Guess  bool
 	// Fixable is set when the hook is going to fix the finding.

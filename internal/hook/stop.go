@@ -23,6 +23,8 @@ func (h *handling) begin(ctx context.Context) {
 	h.Start, h.Blind = h.recordStart(ctx)
 	h.Delegating = false
 	clear(h.Batch)
+	clear(h.Configs)
+	h.noteConfigs()
 	for path, file := range h.Files {
 		if file.Latest != idOf(readText(path)) {
 			delete(h.Files, path)
@@ -44,9 +46,11 @@ func (h *handling) stop(ctx context.Context) (text string, hold bool) {
 	if h.sharesCheckout() {
 		maps.DeleteFunc(base, func(path string, _ earlier) bool { return h.Files[path] == nil })
 	}
-	// What is the agent's from before the turnStart is looked at again.
+	// What is the agent's from before the turnStart is looked at again, as is
+	// what a changed config may hide.
+	reconfigured := h.reconfigured()
 	for _, e := range h.Ledger {
-		if _, ok := base[e.Path]; !ok && e.Status != old && e.Status != closed {
+		if _, ok := base[e.Path]; !ok && (e.Status != old && e.Status != closed || reconfigured[filepath.Dir(e.Path)]) {
 			base[e.Path] = earlier{text: readText(e.Path)}
 		}
 	}
@@ -56,10 +60,13 @@ func (h *handling) stop(ctx context.Context) (text string, hold bool) {
 		h.warnOnce("hotlint cannot see edits made through the shell: " + h.Blind)
 	}
 	var m message
-	if len(base) > 0 {
+	if len(base)+len(h.Vanished) > 0 {
 		m = h.sweep(ctx, base)
 	}
-	hold = len(m.fresh)+len(m.left) > 0
+	if silenced := h.silencedText(m); silenced != "" {
+		h.forUser = append(h.forUser, silenced)
+	}
+	hold = len(m.fresh)+len(m.left)+len(m.silenced)+len(m.vanished) > 0
 	if len(h.warnings) > 0 && !h.event.reachesUser() && !h.event.Continued {
 		hold = true // only the model can tell the user, and there may be no further edit
 	}
@@ -85,6 +92,10 @@ func (h *handling) sweep(ctx context.Context, base baseline) message {
 	m := r.close()
 	m.fixed = fixed
 	r.record()
+	m.vanished = h.takeVanished()
+	if err := r.exposeDirectives(ctx, &m); err != nil {
+		h.cannotCheck(err.Error())
+	}
 	h.endTurn(ctx, r)
 	return m
 }
@@ -109,7 +120,7 @@ func (h *handling) newSweep(base baseline) *review {
 }
 
 // close takes what there is to say at a stop. An agent that was just held back
-// hears only of compile errors, and what else is new by then is kept for its
+// hears only of compile errors here, and what else is new by then is kept for its
 // next turn. No finding holds it back twice.
 func (r *review) close() (m message) {
 	m.atStop = true

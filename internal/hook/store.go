@@ -101,18 +101,12 @@ func (s store) unstash(path string) ([]byte, bool) {
 
 // read returns the stored state, or a new one if that is missing or damaged.
 func (s store) read() *state {
-	var saved state
+	saved := newState()
 	data, err := os.ReadFile(filepath.Join(s.dir, stateFile))
-	if err != nil || gob.NewDecoder(bytes.NewReader(data)).Decode(&saved) != nil {
-		saved = state{}
+	if err != nil || gob.NewDecoder(bytes.NewReader(data)).Decode(saved) != nil {
+		return newState()
 	}
-	if saved.Files == nil {
-		saved.Files = map[string]*editedFile{}
-	}
-	if saved.Batch == nil {
-		saved.Batch = map[string]textID{}
-	}
-	return &saved
+	return saved
 }
 
 // session is a state that is locked against other goroutines and processes.

@@ -28,6 +28,9 @@ type message struct {
 	left    []api.Finding // told before, and still there
 	guessed []api.Finding // perhaps somebody else's
 	fromFix []api.Finding // brought about by the hook's fixes
+	// The agent's directives hide silenced and, with a linter's name and a reason,
+	// explained. Its changes of a config hide vanished, of which only the places are known.
+	silenced, explained, vanished []api.Finding
 }
 
 // moreInCheck ends a list that was cut.
@@ -78,27 +81,41 @@ func (h *handling) compose(m message) string {
 	}
 	p.changes(m.fixed, dir)
 
-	whole := func(f api.Finding) string {
-		f.Message = lineBreak.ReplaceAllString(f.Message, " ")
-		if len(f.Message) > maxLine/2 {
-			f.Message = strings.ToValidUTF8(f.Message[:maxLine/2], "") + "…"
-		}
-		if f.Grade() == api.Safe {
-			return report.Line(&f, dir) + " [autofix]"
-		}
-		return report.Line(&f, dir)
-	}
 	if m.atStop {
-		p.list("hotlint: your changes leave %s to fix before you finish:", m.fresh, whole)
+		p.list("hotlint: your changes leave %s to fix before you finish:", m.fresh, h.describe)
 	} else {
-		p.list("hotlint: %s from your edit:", m.fresh, whole)
+		p.list("hotlint: %s from your edit:", m.fresh, h.describe)
 	}
-	p.list("hotlint: %s reported earlier and not yet fixed:", m.left, func(f api.Finding) string {
-		return fmt.Sprintf("%s (%s)", report.Place(dir, f.Path, f.At), f.Linter)
-	})
-	p.list("hotlint: %s in uncommitted changes that may be somebody else's:", m.guessed, whole)
-	p.list("hotlint: %s brought about by hotlint's fixes, not by you:", m.fromFix, whole)
+	p.list("hotlint: %s reported earlier and not yet fixed:", m.left, h.place)
+	p.list("hotlint: your directives silence %s. Fix each, or tell the user why it must stay:", m.silenced, h.describe)
+	p.list("hotlint: your change of the config hides %s. Fix each, or tell the user why it must stay:", m.vanished, h.place)
+	p.list("hotlint: %s in uncommitted changes that may be somebody else's:", m.guessed, h.describe)
+	p.list("hotlint: %s brought about by hotlint's fixes, not by you:", m.fromFix, h.describe)
 	return strings.TrimSuffix(p.String(), "\n")
+}
+
+// silencedText tells the user what the agent has hidden.
+func (h *handling) silencedText(m message) string {
+	var p page
+	p.list("hotlint: the agent's directives silence %s, without a linter's name or a reason:", m.silenced, h.describe)
+	p.list("hotlint: the agent's directives silence %s, with a reason:", m.explained, h.describe)
+	p.list("hotlint: the agent's change of the config hides %s:", m.vanished, h.place)
+	return strings.TrimSuffix(p.String(), "\n")
+}
+
+func (h *handling) describe(f api.Finding) string {
+	f.Message = lineBreak.ReplaceAllString(f.Message, " ")
+	if len(f.Message) > maxLine/2 {
+		f.Message = strings.ToValidUTF8(f.Message[:maxLine/2], "") + "…"
+	}
+	if f.Grade() == api.Safe {
+		return report.Line(&f, h.event.Dir) + " [autofix]"
+	}
+	return report.Line(&f, h.event.Dir)
+}
+
+func (h *handling) place(f api.Finding) string {
+	return fmt.Sprintf("%s (%s)", report.Place(h.event.Dir, f.Path, f.At), f.Linter)
 }
 
 // changes shows what was fixed, so that the agent's next edit matches the file.
