@@ -90,6 +90,9 @@ func (a *app) runSetup(agent *setup.Agent, req *setup.Request, dryRun bool) erro
 		fmt.Fprintln(a.env.Stdout, "Nothing to change.")
 	} else if !dryRun && !req.Remove {
 		fmt.Fprintln(a.env.Stdout, agent.Next)
+		if agent.OnlyAtRoot && !req.User {
+			fmt.Fprintf(a.env.Stdout, "%s ignores these settings when it is started in a subdirectory; --user works anywhere.\n", agent.Title)
+		}
 	}
 	return nil
 }

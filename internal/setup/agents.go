@@ -15,8 +15,10 @@ import (
 type Agent struct {
 	Name, Title string
 	// Next is what the user still has to do in the agent.
-	Next    string
-	program string
+	Next string
+	// OnlyAtRoot is set for an agent that ignores the project's settings when it is started in a subdirectory.
+	OnlyAtRoot bool
+	program    string
 	// files are relative to the project or to the home directory.
 	files []file
 }
@@ -26,27 +28,28 @@ type file struct{ template, project, user string }
 
 // Agents lists the agents in the order that they are shown.
 var Agents = []Agent{
-	{"claude", "Claude Code", "Start a new session, and approve the hotlint server if asked.", "claude", []file{
+	{"claude", "Claude Code", "Start a new session, trust the folder, and approve the hotlint server if asked.", true, "claude", []file{
 		{"claude/.mcp.json", ".mcp.json", ".claude.json"},
 		{"claude/hooks/hooks.json", ".claude/settings.json", ".claude/settings.json"},
+		{"claude/permissions.json", ".claude/settings.json", ".claude/settings.json"},
 	}},
-	{"codex", "Codex", "Start a new session in a trusted project, and trust the hooks in /hooks.", "codex", []file{
+	{"codex", "Codex", "Start a new session in a trusted project, and trust the hooks in /hooks.", false, "codex", []file{
 		{"codex/config.toml", ".codex/config.toml", ".codex/config.toml"},
 		{"codex/hooks.json", ".codex/hooks.json", ".codex/hooks.json"},
 	}},
-	{"gemini", "Gemini CLI", "Start a new session in a trusted folder.", "gemini", []file{
+	{"gemini", "Gemini CLI", "Start a new session in a trusted folder.", true, "gemini", []file{
 		{"gemini/mcp.json", ".gemini/settings.json", ".gemini/settings.json"},
 		{"gemini/hooks/hooks.json", ".gemini/settings.json", ".gemini/settings.json"},
 	}},
-	{"cursor", "Cursor", "Enable the hotlint server in Cursor's MCP settings.", "cursor", []file{
+	{"cursor", "Cursor", "Enable the hotlint server in Cursor's MCP settings.", false, "cursor", []file{
 		{"cursor/mcp.json", ".cursor/mcp.json", ".cursor/mcp.json"},
 		{"cursor/hooks.json", ".cursor/hooks.json", ".cursor/hooks.json"},
 	}},
-	{"copilot", "Copilot CLI", "Start a new session in a trusted folder.", "copilot", []file{
+	{"copilot", "Copilot CLI", "Start a new session in a trusted folder.", false, "copilot", []file{
 		{"copilot/mcp.json", ".github/mcp.json", ".copilot/mcp-config.json"},
 		{"copilot/hooks.json", ".github/hooks/hotlint.json", ".copilot/hooks/hotlint.json"},
 	}},
-	{"vscode", "VS Code", "Start a new chat, and trust the hotlint server when asked.", "code", []file{
+	{"vscode", "VS Code", "Start a new chat, and trust the hotlint server when asked.", false, "code", []file{
 		{"vscode/mcp.json", ".vscode/mcp.json", vscodeProfile + "mcp.json"},
 		{"vscode/hooks.json", ".github/hooks/hotlint-vscode.json", ".copilot/hooks/hotlint-vscode.json"},
 	}},

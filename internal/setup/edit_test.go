@@ -65,8 +65,13 @@ func TestUsersOwnChanges(t *testing.T) {
 	}{
 		{
 			"a server keeps its variables", "gemini/mcp.json",
-			`{"mcpServers": {"hotlint": {"command": "old", "env": {"A": "b"}, "args": []}}}`, false,
-			`{"mcpServers": {"hotlint": {"command": "hotlint", "env": {"A": "b"}, "args": ["mcp", "--build-tags", "x"]}}}`,
+			`{"mcpServers": {"hotlint": {"command": "old", "env": {"A": "b", "GOAUTH": "off", "GOPRIVATE": "c"}, "args": []}}}`, false,
+			`{"mcpServers": {"hotlint": {"command": "hotlint", "env": {"A": "b", "GOAUTH": "off", "GOPRIVATE": "c"}, "args": ["mcp", "--build-tags", "x"]}}}`,
+		},
+		{
+			"the user's permissions stay", "claude/permissions.json",
+			`{"permissions": {"allow": ["mcp__hotlint__autofix", "mcp__hotlint__inspect"]}}`, true,
+			`{"permissions": {"allow": ["mcp__hotlint__autofix"]}}`,
 		},
 		{
 			"a shared group keeps its other hook", "claude/hooks/hooks.json",

@@ -33,6 +33,7 @@ func mergeJSON(text, template []byte, remove bool) ([]byte, error) {
 	}
 
 	removed := removeAll(root)
+	removed = removePermissions(root, model) || removed
 	// A file that holds no more than the template's version is the template's.
 	if version := root.index("version"); removed && root.len() <= 1 && (root.len() == 0 || version >= 0 && model.index("version") >= 0) {
 		standard := document.Clone()
@@ -48,6 +49,10 @@ func addAll(into, template node, name string) error {
 	if into.kind() != template.kind() {
 		return fmt.Errorf("%s does not start with %q", name, rune(template.kind()))
 	}
+	if name == `"allow"` {
+		addMissing(into, template)
+		return nil
+	}
 	if template.kind() == '[' {
 		addHook(into, template.child(0))
 		return nil
@@ -59,7 +64,7 @@ func addAll(into, template node, name string) error {
 			into.add(key, value)
 		case key == "command" || key == "args":
 			into.child(j).set(value)
-		case value.kind() == '{' || name == `"hooks"`:
+		case value.kind() == '{' || name == `"hooks"` || key == "allow":
 			if err := addAll(into.child(j), value, fmt.Sprintf("%q", key)); err != nil {
 				return err
 			}

@@ -13,9 +13,10 @@ import (
 )
 
 var (
-	entryLine    = regexp.MustCompile(`^\s*(\w+)\s*=`)
-	tableHeader  = regexp.MustCompile(`^\s*\[\[?\s*[\w"'-][^,]*\]\s*(#.*)?\s*$`)
-	serverHeader = regexp.MustCompile(`^\s*\[\s*mcp_servers\s*\.\s*["']?` + serverName + `["']?\s*[.\]]`)
+	entryLine     = regexp.MustCompile(`^\s*(\w+)\s*=`)
+	variablesLine = regexp.MustCompile(`(?m)^env_vars = .*`)
+	tableHeader   = regexp.MustCompile(`^\s*\[\[?\s*[\w"'-][^,]*\]\s*(#.*)?\s*$`)
+	serverHeader  = regexp.MustCompile(`^\s*\[\s*mcp_servers\s*\.\s*["']?` + serverName + `["']?\s*[.\]]`)
 )
 
 // codexConfig is a parsed config.toml, with hotlint's server set apart.
@@ -50,6 +51,9 @@ func (c *codexConfig) runsAs(other *codexConfig) bool {
 // library keeps a TOML file's layout, so it edits lines, and parses the result
 // to be sure that only hotlint's table changed.
 func mergeTOML(text, template []byte, remove bool) ([]byte, error) {
+	if !remove {
+		text = withVariables(text, template)
+	}
 	before, err := parseTOML(text)
 	if err != nil {
 		return nil, err
@@ -108,6 +112,20 @@ func withoutServer(text []byte) []byte {
 			return done[:len(done)-1] // the blank line that came with the table
 		}
 		return done
+	})
+}
+
+// releasedVariables is the line that an earlier release wrote.
+const releasedVariables = `env_vars = ["HOTLINT_CACHE", "HOTLINT_DAEMON", "XDG_CACHE_HOME", "CGO_ENABLED", "GOCACHE", "GOEXPERIMENT", "GOFLAGS", "GOMODCACHE", "GOPATH", "GOPRIVATE", "GOPROXY", "GOROOT", "GOTOOLCHAIN", "GOWORK"]`
+
+// withVariables brings the list of variables up to date, unless the user has changed it.
+func withVariables(text, template []byte) []byte {
+	current := variablesLine.Find(template)
+	return eachLine(text, func(done []byte, line string, ours bool) []byte {
+		if ours {
+			line = strings.Replace(line, releasedVariables, string(current), 1)
+		}
+		return append(done, line...)
 	})
 }
 
