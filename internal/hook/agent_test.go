@@ -19,7 +19,7 @@ type object = map[string]any
 // change is one call of an edit tool. An empty old makes the file.
 type change struct{ path, old, new, before string }
 
-// dialect is how one agent speaks, by its documentation.
+// dialect is how one agent speaks: by a recording, or else by its documentation.
 type dialect struct {
 	name                           string
 	start, prompt, pre, post, stop string
@@ -76,50 +76,20 @@ const (
 	timestamp       = "2026-02-09T10:30:00.000Z"
 )
 
-var claude = dialect{
-	"claude", "SessionStart", "UserPromptSubmit", "PreToolUse", "PostToolUse", "Stop",
-	snakeEnvelope(object{"permission_mode": "default"}),
-	func(c change, _ string, after bool) object {
-		call := object{"tool_name": "Edit", "tool_input": object{"file_path": c.path, "old_string": c.old, "new_string": c.new}}
-		response := object{"filePath": c.path, "originalFile": c.before}
-		if c.old == "" {
-			call = object{"tool_name": "Write", "tool_input": object{"file_path": c.path, "content": c.new}}
-			response = object{"type": "create", "filePath": c.path, "originalFile": nil}
-		}
-		if after {
-			call["tool_response"] = response
-		}
-		return call
-	},
-	stopHookActive, postToolContext, block,
-}
+var claude = recorded(dialect{
+	name: "claude", start: "SessionStart", prompt: "UserPromptSubmit", pre: "PreToolUse", post: "PostToolUse", stop: "Stop",
+	context: postToolContext, hold: block,
+})
 
-var codex = dialect{
-	"codex", "SessionStart", "UserPromptSubmit", "PreToolUse", "PostToolUse", "Stop",
-	snakeEnvelope(object{"turn_id": "t1", "model": "m"}),
-	func(c change, dir string, _ bool) object {
-		return object{"tool_name": "apply_patch", "tool_input": object{"command": patchOf(c, dir)}, "tool_response": "Success."}
-	},
-	stopHookActive, postToolContext, block,
-}
+var codex = recorded(dialect{
+	name: "codex", start: "SessionStart", prompt: "UserPromptSubmit", pre: "PreToolUse", post: "PostToolUse", stop: "Stop",
+	context: postToolContext, hold: block,
+})
 
-var gemini = dialect{
-	"gemini", "SessionStart", "BeforeAgent", "BeforeTool", "AfterTool", "AfterAgent",
-	snakeEnvelope(object{"timestamp": timestamp}),
-	func(c change, dir string, after bool) object {
-		name, _ := filepath.Rel(dir, c.path)
-		call := object{"tool_name": "replace", "tool_input": object{"file_path": name, "old_string": c.old, "new_string": c.new}}
-		if c.old == "" {
-			call = object{"tool_name": "write_file", "tool_input": object{"file_path": name, "content": c.new}}
-		}
-		if after {
-			call["tool_response"] = object{"llmContent": "done", "returnDisplay": object{"originalContent": c.before, "isNewFile": c.old == ""}}
-		}
-		return call
-	},
-	stopHookActive,
-	`{"hookSpecificOutput":{"hookEventName":"AfterTool","additionalContext":TEXT}}`, `{"decision":"deny","reason":TEXT}`,
-}
+var gemini = recorded(dialect{
+	name: "gemini", start: "SessionStart", prompt: "BeforeAgent", pre: "BeforeTool", post: "AfterTool", stop: "AfterAgent",
+	context: `{"hookSpecificOutput":{"hookEventName":"AfterTool","additionalContext":TEXT}}`, hold: `{"decision":"deny","reason":TEXT}`,
+})
 
 var cursor = dialect{
 	"cursor", "sessionStart", "beforeSubmitPrompt", "preToolUse", "postToolUse", "stop",
@@ -142,23 +112,10 @@ func copilotCall(c change) (string, object) {
 	return "edit", object{"path": c.path, "old_str": c.old, "new_str": c.new}
 }
 
-var copilot = dialect{
-	"copilot", "sessionStart", "userPromptSubmitted", "preToolUse", "postToolUse", "agentStop",
-	func(event, session, dir string) object {
-		own := map[string]object{"sessionStart": {"source": "new"}, "userPromptSubmitted": {"prompt": "go on"}}
-		return with(object{"sessionId": session, "timestamp": 1770633000000, "cwd": dir}, own[event])
-	},
-	func(c change, _ string, after bool) object {
-		name, args := copilotCall(c)
-		call := object{"toolName": name, "toolArgs": marshal(args)}
-		if after {
-			call["toolResult"] = object{"resultType": "success", "textResultForLlm": "done"}
-		}
-		return call
-	},
-	func(continued bool) object { return with(stopHookActive(continued), object{"stopReason": "end_turn"}) },
-	`{"additionalContext":TEXT}`, block,
-}
+var copilot = recorded(dialect{
+	name: "copilot", start: "sessionStart", prompt: "userPromptSubmitted", pre: "preToolUse", post: "postToolUse", stop: "agentStop",
+	context: `{"additionalContext":TEXT}`, hold: block,
+})
 
 // copilotAsClaude is Copilot CLI running the hooks that were registered for Claude Code.
 var copilotAsClaude = dialect{
