@@ -53,7 +53,7 @@ func TestExplain(t *testing.T) {
 		{"G104", "gosec", "CWE-703", false},
 		{"rangeint", "modernize", "for i := range n", false},
 		{"atomic", "revive", "Another rule has this name: `govet/atomic`", true},
-		{"exported", "revive", "ships no text", false},
+		{"exported", "revive", "needs a comment", false},
 		{"unused", "unused", "unused constants", true},
 		{"iface/unused", "iface", "not used anywhere", false},
 		{"govet", "govet", "Rules off: atomic, ", true},
@@ -87,11 +87,8 @@ func TestSilenceAdviceWorks(t *testing.T) {
 	testenv.Equal(t, "code", kept[0].Code, "SA4009")
 }
 
-// TestEveryRuleHasText covers the whole catalogue. The linters that ship none
-// must be the ones that the manual lists.
+// TestEveryRuleHasText covers the whole catalogue.
 func TestEveryRuleHasText(t *testing.T) {
-	_, section, _ := strings.Cut(testenv.ReadFile(t, filepath.Join(testenv.Root(), "docs", "config.md")), "No text ships")
-	textless, _, _ := strings.Cut(section, "\n\n")
 	s := load(t, "")
 	listed, err := s.Linters()
 	testenv.Check(t, err)
@@ -103,7 +100,7 @@ func TestEveryRuleHasText(t *testing.T) {
 		for _, code := range linter.Rules {
 			e := explain(t, s, linter.Name+"/"+code)
 			testenv.Equal(t, "code", e.Code, code)
-			testenv.Equal(t, code+" has no text", strings.Contains(e.Text, "ships no text"), strings.Contains(textless, "`"+linter.Name+"`"))
+			testenv.Equal(t, code+" has no text", strings.Contains(e.Text, "ships no text"), false)
 			testenv.Contains(t, e.URL, "https://")
 		}
 	}

@@ -102,7 +102,7 @@ func (c *Catalog) explainLinter(name string) (*api.Explanation, error) {
 }
 
 func (c *Catalog) explainRule(linter string, r rule) (*api.Explanation, error) {
-	text := strings.TrimSpace(r.text)
+	text := cmp.Or(strings.TrimSpace(r.text), ownText(linter, r.code))
 	if text == "" {
 		text = paragraphs(fmt.Sprintf("%s ships no text for this rule; see the link. About %[1]s:", linter), c.config.Linter(linter).Linter.Desc())
 	}
