@@ -10,15 +10,17 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/hotlint/hotlint/internal/hook"
 	"github.com/hotlint/hotlint/internal/report"
 	"github.com/hotlint/hotlint/internal/runtime"
 	"github.com/hotlint/hotlint/internal/runtime/daemon"
+	"github.com/hotlint/hotlint/internal/setup"
 )
 
 func (a *app) statusCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "status",
-		Short: "Show the daemon and its workers, and where the log is",
+		Short: "Show the daemon, its workers, the agents that are set up, and where the log is",
 		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			out := a.env.Stdout
@@ -33,9 +35,32 @@ func (a *app) statusCommand() *cobra.Command {
 					writeWorker(out, &d.Workers[i])
 				}
 			}
+			a.writeAgents()
 			fmt.Fprintf(out, "state: %s\nlog: %s\n", daemon.StateDir(a.env.Environ), daemon.LogPath(a.env.Environ))
 			return err
 		},
+	}
+}
+
+func (a *app) writeAgents() {
+	for _, agent := range setup.Agents {
+		var scopes []string
+		if agent.Registered(a.env, false) {
+			scopes = append(scopes, "for this project")
+		}
+		if agent.Registered(a.env, true) {
+			scopes = append(scopes, "for you")
+		}
+		activity := "no event yet"
+		last, active := hook.LastEvent(daemon.StateDir(a.env.Environ), agent.Name)
+		if active {
+			activity = "last event " + since(last) + " ago"
+		}
+		if len(scopes) > 0 {
+			fmt.Fprintf(a.env.Stdout, "agent %s: set up %s; %s\n", agent.Name, strings.Join(scopes, " and "), activity)
+		} else if active { // through a plugin, or in another project
+			fmt.Fprintf(a.env.Stdout, "agent %s: %s\n", agent.Name, activity)
+		}
 	}
 }
 

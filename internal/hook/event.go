@@ -194,6 +194,8 @@ func (p *payload) kind() kind {
 		return ignored
 	case p.Parent != "" && p.SessionCamel == p.SubagentCamel && bool(p.StopReasonCamel):
 		return ignored // Copilot CLI drops the reply, and sends subagentStop next
+	case strings.HasPrefix(strings.ToLower(name), "subagent") && p.Subagent == "":
+		return ignored // from an agent that runs Claude Code's hooks, and would pass for the parent's
 	case name != "":
 		return kinds[strings.ToLower(name)]
 	// Copilot CLI names no event.

@@ -98,7 +98,7 @@ func (hook *Hook) Answer(ctx context.Context, event *Event) ([]byte, error) {
 		}
 		reply = event.stopReply(text, h.withUserOnly(h.warningText()), hold)
 	}
-	return reply, errors.Join(session.save(), h.reportToParent())
+	return reply, errors.Join(session.save(), h.reportToParent(), h.noteActivity())
 }
 
 func (hook *Hook) store(session string) (store, error) {

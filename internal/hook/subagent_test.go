@@ -66,6 +66,13 @@ var subagentScenarios = map[string]func(a *agent){
 		a.newTurn()
 		a.hears(a.textIn(a.send(a.payload(a.stop, running("shell"))), a.hold), brokenTill)
 	},
+	"a subagent's event that does not say whose it is counts for nothing": func(a *agent) {
+		a = a.as(cursor).begin()
+		a.breakTill()
+		a.silently(a.payload("subagentStart"))
+		a.silently(a.payload("subagentStop"))
+		a.hears(a.finish(false), brokenTill)
+	},
 	"Copilot's parent hears what its subagent left": func(a *agent) {
 		a = a.as(copilot).begin()
 		sub := a.subagent("child")

@@ -57,7 +57,7 @@ func (h *handling) recordStart(ctx context.Context) (_ *turnStart, obstacle stri
 	}
 	switch {
 	case len(paths) > maxCopied:
-		return nil, fmt.Sprintf("git vouches for too few files, and over %d would have to be copied", maxCopied)
+		return nil, fmt.Sprintf("over %d Go files would have to be copied", maxCopied)
 	case !ok || ctx.Err() != nil:
 		if moduleRoot(h.event.Dir) == "" {
 			return nil, "" // nothing says that the project is Go's

@@ -2,6 +2,7 @@ package setup
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -16,9 +17,13 @@ import (
 )
 
 // commands holds the arguments that the written entries pass to hotlint.
-type commands struct{ server, hook []string }
+type commands struct {
+	server, hook []string
+	// program is hotlint's absolute path, or empty to leave finding it to the agent's PATH.
+	program string
+}
 
-func newCommands(req *Request, project string) (*commands, error) {
+func newCommands(req *Request, project, installed string) (*commands, error) {
 	if req.Remove {
 		return &commands{}, nil
 	}
@@ -45,6 +50,10 @@ func newCommands(req *Request, project string) (*commands, error) {
 		}
 	}
 	c := &commands{server: slices.Concat([]string{"mcp"}, options), hook: options}
+	// An app that a desktop starts has a short PATH. A path that needs no quoting is safe in every file.
+	if req.User && plainWord.MatchString(installed) {
+		c.program = installed
+	}
 	if req.Fix {
 		c.hook = slices.Concat([]string{"--fix"}, options)
 	}
@@ -58,22 +67,26 @@ func (c *commands) fill(template []byte) []byte {
 		server = append(server, jsonString(arg))
 	}
 	// The hook's status is dropped, so that it stops no teammate who lacks hotlint.
-	script := func(args []string) string {
-		words := []string{"hotlint", "hook"}
+	script := func(program string, args []string) string {
+		words := []string{program, "hook"}
 		for _, arg := range args {
 			words = append(words, shellWord(arg))
 		}
 		return strings.Join(words, " ") + " 2>/dev/null; exit 0"
 	}
+	program := cmp.Or(c.program, "hotlint")
+	plain, filled := script("hotlint", nil), script(program, c.hook)
 	return []byte(strings.NewReplacer(
+		`"command": "hotlint"`, `"command": `+jsonString(program),
+		`command = "hotlint"`, `command = `+jsonString(program),
 		`["mcp"]`, "["+strings.Join(server, ", ")+"]",
-		jsonString(script(nil)), jsonString(script(c.hook)),
-		jsonString("sh -c "+shellWord(script(nil))), jsonString("sh -c "+shellWord(script(c.hook))),
+		jsonString(plain), jsonString(filled),
+		jsonString("sh -c "+shellWord(plain)), jsonString("sh -c "+shellWord(filled)),
 	).Replace(string(template)))
 }
 
 // hookCommand matches the commands that setup writes, and their plain form.
-var hookCommand = regexp.MustCompile(`^(sh -c ')?hotlint hook( |$)`)
+var hookCommand = regexp.MustCompile(`^(sh -c ')?(/[\w./,=-]*/)?hotlint hook( |$)`)
 
 var plainWord = regexp.MustCompile(`^[\w./,=-]+$`)
 

@@ -52,7 +52,7 @@ func Plan(e *env.Env, agent *Agent, req *Request) ([]Change, error) {
 		return nil, errors.New("--user needs HOME to be set")
 	}
 	project := Project(e)
-	commands, err := newCommands(req, project)
+	commands, err := newCommands(req, project, installedHotlint(e))
 	if err != nil {
 		return nil, err
 	}
@@ -77,6 +77,23 @@ func Plan(e *env.Env, agent *Agent, req *Request) ([]Change, error) {
 		}
 	}
 	return slices.DeleteFunc(changes, func(c Change) bool { return bytes.Equal(c.Old, c.New) }), nil
+}
+
+// installedHotlint returns the hotlint on the PATH, or "". One that lies in the
+// repository is not for other projects to run.
+func installedHotlint(e *env.Env) string {
+	path := LookPath(e, "hotlint")
+	if root := env.Repository(e.Environ, e.Dir); root != "" && env.Within(root, path) {
+		return ""
+	}
+	return path
+}
+
+// Registered reports whether the user's own settings for the agent, or else the
+// project's, hold any of hotlint's entries.
+func (a *Agent) Registered(e *env.Env, user bool) bool {
+	removals, _ := Plan(e, a, &Request{User: user, Remove: true}) // the agent cannot read a broken file either
+	return len(removals) > 0
 }
 
 // edit adds a template to a file's text or takes it out. It returns nil when
