@@ -213,8 +213,8 @@ func (p *payload) kind() kind {
 	return ignored
 }
 
-// isNotification reports whether a prompt is the agent's own word that a
+// isNotification reports whether a prompt is Claude Code's own word that a
 // background task has ended, which may come in the middle of a turn.
 func isNotification(prompt string) bool {
-	return strings.HasPrefix(prompt, "<task-notification>") || strings.HasPrefix(prompt, "<system_notification>")
+	return strings.HasPrefix(prompt, "<task-notification>")
 }

@@ -1,4 +1,3 @@
-//nolint:misspell // the test plants a misspelling
 package lsp
 
 import (
