@@ -67,10 +67,13 @@ func codexPatch(header, removed, added string) call {
 var codex = cli{
 	name: "codex",
 	start: func(s *session, url string) ([]string, []string) {
-		// Later models reach their tools only through JavaScript.
+		// Later models reach their tools only through JavaScript. The sandbox makes a .git
+		// in each directory that it may write to, which in /tmp would mislead every other test.
 		testenv.WriteFile(s.t, filepath.Join(s.home(), ".codex/config.toml"), fmt.Sprintf(`model = "gpt-5.5"
 model_provider = "scripted"
 check_for_update_on_startup = false
+[sandbox_workspace_write]
+exclude_slash_tmp = true
 [analytics]
 enabled = false
 [model_providers.scripted]
