@@ -176,6 +176,8 @@ func (r *review) match(now *api.Result) (unseen bool) {
 	paired := make([]bool, len(related))
 	for i, j := range mark.Pair(found, known, mark.InAnyFile) {
 		e := entry{Path: now.Findings[i].Path, Linter: now.Findings[i].Linter, Mark: found[i]}
+		e.At, e.Line = now.Findings[i].At, now.Findings[i].Range.StartLine
+		e.Fixable = r.Fix && now.Findings[i].Grade() == api.Safe && r.Files[e.Path] != nil && !isUnusedDeclaration(&now.Findings[i])
 		if j >= 0 {
 			e.Status, e.Guess, paired[j] = related[j].Status, related[j].Guess, true
 		} else {
@@ -222,9 +224,8 @@ func (r *review) blame() []int {
 			}
 		}
 	}
-	// goimports objects to an import that is not used yet, so it waits with it.
 	for _, i := range fresh {
-		if r.entries[i].Status == owed && r.entries[i].Linter == "goimports" && r.awaitsImportUse(r.entries[i].Path) {
+		if r.entries[i].Status == owed && r.echoesWaiting(&r.now.Findings[i]) {
 			r.entries[i].Status = waiting
 		}
 	}
@@ -235,9 +236,17 @@ func isUnusedDeclaration(f *api.Finding) bool {
 	return f.Tag == api.TagUnusedImport || f.Tag == api.TagUnusedVariable || f.Linter == "unused"
 }
 
-func (r *review) awaitsImportUse(path string) bool {
+// echoesWaiting reports whether a finding is a linter's objection to an import
+// or a variable whose compile error waits for its use.
+func (r *review) echoesWaiting(f *api.Finding) bool {
+	if f.Linter != "goimports" && f.Tag != api.TagUnusedCode {
+		return false
+	}
 	for i, e := range r.entries {
-		if e.Path == path && e.Status == waiting && r.now.Findings[i].Tag == api.TagUnusedImport {
+		switch unused := &r.now.Findings[i]; {
+		case e.Path != f.Path || e.Status != waiting:
+		case unused.Tag == api.TagUnusedImport && f.Linter == "goimports",
+			unused.Tag == api.TagUnusedVariable && f.Tag == api.TagUnusedCode && f.At.Line == unused.At.Line:
 			return true
 		}
 	}
@@ -347,15 +356,21 @@ func (r *review) record() {
 		looked[path] = true
 	}
 	r.Ledger = slices.Clone(r.entries)
+	reconfigured := r.reconfigured()
 	for _, e := range r.unpaired {
 		_, changed := r.base[e.Path]
 		switch {
 		case !looked[e.Path] && !changed, !r.settled(e.Path), missed(r.now, e.Path, e.Linter) != "":
 			r.Ledger = append(r.Ledger, e)
+			continue
 		case e.Status == old && e.Linter != api.Typecheck && !e.Mark.WholeFile():
 			r.Gone = append(r.Gone, e.Mark)
 		}
+		if reconfigured[filepath.Dir(e.Path)] {
+			r.noteVanished(e)
+		}
 	}
+	r.noteConfigs()
 	r.Gone = r.Gone[max(0, len(r.Gone)-maxGone):]
 
 	for path := range r.base {

@@ -3,6 +3,7 @@ package hook
 import (
 	"cmp"
 
+	"github.com/hotlint/hotlint/internal/api"
 	"github.com/hotlint/hotlint/internal/mark"
 )
 
@@ -30,6 +31,26 @@ type state struct {
 	Reviewed string
 	// Said lists the notes and warnings that are not to be repeated.
 	Said []string
+	// Blind says why the turn has no Start although there is a project.
+	Blind string
+	// PromptID is that of the prompt that began the turn.
+	PromptID string
+	// Delegating is set from a stop at which subagents were at work until one at which none is.
+	Delegating bool
+	// Batches is set once the agent has been seen to send an event after each batch of tool calls.
+	Batches bool
+	// Batch holds the files edited since that event, each with the text that was first replaced.
+	Batch map[string]textID
+	// Silenced holds the findings that were named as hidden by a directive, by silenceKey.
+	Silenced map[string]bool
+	// Configs holds the config of each directory in the ledger, as the turn first saw it.
+	Configs map[string]textID
+	// Vanished holds the places of the findings that a change of those has hidden.
+	Vanished []api.Finding
+}
+
+func newState() *state {
+	return &state{Files: map[string]*editedFile{}, Batch: map[string]textID{}, Silenced: map[string]bool{}, Configs: map[string]textID{}}
 }
 
 // editedFile is the history of a file that the agent edited.
@@ -87,9 +108,16 @@ type entry struct {
 	Path   string
 	Linter string
 	Mark   mark.Mark
+	At     api.Position
+	Line   string // the text there
 	Status status
 	Guess  bool
+	// Fixable is set when the hook is going to fix the finding.
+	Fixable bool
 }
+
+// untold reports whether a finding is the agent's, and the agent has yet to hear of it.
+func (e *entry) untold() bool { return e.Status == owed || e.Status == waiting }
 
 // edited returns a file's history, which it begins if there is none.
 func (s *state) edited(path string) *editedFile {

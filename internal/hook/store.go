@@ -24,6 +24,8 @@ const (
 	stateFile = "state.1"
 	textsDir  = "texts" // file contents, by hash
 	stashDir  = "stash" // the text at the last pre-edit event, by path
+	// subagentsDir has an empty file, named as its store is, for each subagent with edits to take over.
+	subagentsDir = "subagents"
 )
 
 // store is one session's private directory.
@@ -99,15 +101,12 @@ func (s store) unstash(path string) ([]byte, bool) {
 
 // read returns the stored state, or a new one if that is missing or damaged.
 func (s store) read() *state {
-	var saved state
+	saved := newState()
 	data, err := os.ReadFile(filepath.Join(s.dir, stateFile))
-	if err != nil || gob.NewDecoder(bytes.NewReader(data)).Decode(&saved) != nil {
-		saved = state{}
+	if err != nil || gob.NewDecoder(bytes.NewReader(data)).Decode(saved) != nil {
+		return newState()
 	}
-	if saved.Files == nil {
-		saved.Files = map[string]*editedFile{}
-	}
-	return &saved
+	return saved
 }
 
 // session is a state that is locked against other goroutines and processes.

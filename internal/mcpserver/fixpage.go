@@ -73,11 +73,15 @@ func (p *fixPage) render() answer {
 	if shown.SourceCode != nil {
 		lines = append(lines, "source_code:", *shown.SourceCode)
 	}
+	if p.textOnly {
+		return textAnswer(lines)
+	}
 	return newAnswer(lines, struct {
 		*report.Fix
 		Written    bool   `json:"written"`
+		Checkout   string `json:"checkout,omitempty"`
 		NextCursor string `json:"nextCursor,omitempty"`
-	}{&shown, p.written && len(p.whole.Changed) > 0, p.nextCursor()})
+	}{&shown, p.written && len(p.whole.Changed) > 0, p.checkout, p.nextCursor()})
 }
 
 // notes say what there was no room for.
