@@ -9,5 +9,5 @@ import "embed"
 
 // Files holds the configuration under the names that it has in this directory.
 //
-//go:embed claude/hooks claude/.mcp.json claude/permissions.json codex copilot cursor gemini vscode
+//go:embed claude/hooks claude/.mcp.json claude/permissions.json amp cline codex copilot cursor gemini kiro opencode vscode windsurf zed
 var Files embed.FS

@@ -13,7 +13,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/hotlint/hotlint/internal/api"
+	"github.com/hotlint/hotlint/internal/hook"
 	"github.com/hotlint/hotlint/internal/mcpserver"
+	"github.com/hotlint/hotlint/internal/runtime/daemon"
+	"github.com/hotlint/hotlint/internal/setup"
 )
 
 func (a *app) mcpCommand() *cobra.Command {
@@ -63,10 +66,19 @@ run 'hotlint setup AGENT', or put this entry in its mcp.json.
 			if overHTTP {
 				return a.serveMCPOverHTTP(cmd.Context(), config, address, noAuth)
 			}
+			config.Hooked = a.hooked
 			return mcpserver.New(config).ServeStdio(cmd.Context(), a.env.Stdin, a.env.Stdout)
 		})
 	}
 	return cmd
+}
+
+// hooked reports whether an agent's hook is set up and has been seen to run: some
+// agents skip one until the user trusts it.
+func (a *app) hooked(name string) bool {
+	agent, err := setup.Find(name)
+	_, active := hook.LastEvent(daemon.StateDir(a.env.Environ), name)
+	return err == nil && active && agent.Hooked(a.env)
 }
 
 func (a *app) serveMCPOverHTTP(ctx context.Context, config mcpserver.Config, address string, noAuth bool) error {

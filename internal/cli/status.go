@@ -2,8 +2,10 @@ package cli
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"slices"
 	"strings"
 	"time"
@@ -25,7 +27,10 @@ func (a *app) statusCommand() *cobra.Command {
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			out := a.env.Stdout
 			daemons, err := daemon.List(cmd.Context(), a.env.Environ)
-			if len(daemons) == 0 && err == nil {
+			if refused, ok := errors.AsType[*fs.PathError](err); ok && refused.Op == "connect" && errors.Is(refused, fs.ErrPermission) {
+				fmt.Fprintln(out, "no daemon may be reached from here, as in a sandbox; commands work without one")
+				err = nil
+			} else if len(daemons) == 0 && err == nil {
 				fmt.Fprintln(out, "no daemon is running")
 			}
 			for _, d := range daemons {
@@ -55,6 +60,8 @@ func (a *app) writeAgents() {
 		last, active := hook.LastEvent(daemon.StateDir(a.env.Environ), agent.Name)
 		if active {
 			activity = "last event " + since(last) + " ago"
+		} else if agent.ServerOnly {
+			activity = "MCP server only"
 		}
 		if len(scopes) > 0 {
 			fmt.Fprintf(a.env.Stdout, "agent %s: set up %s; %s\n", agent.Name, strings.Join(scopes, " and "), activity)

@@ -7,7 +7,9 @@ import (
 )
 
 // agentNames are those of hotlint setup.
-var agentNames = map[agent]string{claude: "claude", codex: "codex", gemini: "gemini", cursor: "cursor", copilot: "copilot", vscode: "vscode"}
+var agentNames = map[agent]string{
+	claude: "claude", codex: "codex", gemini: "gemini", cursor: "cursor", copilot: "copilot", vscode: "vscode", opencode: "opencode",
+}
 
 // activityFile is written at each of an agent's events.
 func activityFile(stateDir, agentName string) string {

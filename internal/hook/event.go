@@ -23,6 +23,7 @@ const (
 	cursor
 	copilot
 	vscode
+	opencode // through the plugin in package hooks, which speaks as Claude Code does
 )
 
 type kind int
@@ -100,6 +101,7 @@ type payload struct {
 	Args      toolInput    `json:"toolArgs"`
 	Response  toolResponse `json:"tool_response"`
 
+	OpenCode        present `json:"opencode"`
 	CursorVersion   present `json:"cursor_version"`
 	TurnID          present `json:"turn_id"`
 	Timestamp       present `json:"timestamp"`
@@ -169,6 +171,8 @@ func Parse(data []byte, dir string) *Event {
 // that were registered for Claude Code.
 func (p *payload) agent() agent {
 	switch {
+	case bool(p.OpenCode):
+		return opencode
 	case bool(p.CursorVersion) || p.Conversation != "":
 		return cursor
 	case bool(p.Result || p.StopReason) || p.Event == "" && p.EventCamel == "":

@@ -2,10 +2,14 @@ package mcpserver_test
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/hotlint/hotlint/test/testenv"
 )
 
 func TestTextAloneForClientsThatShowJSON(t *testing.T) {
@@ -36,4 +40,24 @@ func TestNullIsAbsent(t *testing.T) {
 	s := newProject(t, shop).connect(t, way{revision: oldRevision}, plainClient())
 	s.call(t, "inspect", args{"paths": []string{"open.go"}, "limit": nil, "enable": nil, "cursor": nil}).wantFindings(t, safeFinding)
 	s.refuse(t, "explain", args{"code": nil}, "required", "code")
+}
+
+func TestInstructionsLeaveEditsToAWorkingHook(t *testing.T) {
+	p := newProject(t, shop)
+	asks := func(client string, want bool) {
+		t.Helper()
+		for _, revision := range []string{oldRevision, newRevision} {
+			s := p.connect(t, way{revision: revision}, mcp.NewClient(&mcp.Implementation{Name: client, Version: "1"}, nil))
+			text := s.InitializeResult().Instructions
+			wantText(t, text, "Before finishing")
+			testenv.Equal(t, client+" is asked to inspect its edits", strings.Contains(text, "After editing"), want)
+		}
+	}
+	testenv.Run(t, p.dir, p.environ, "", "setup", "claude")
+	asks("claude-code", true)
+	testenv.Run(t, p.dir, p.environ, `{"hook_event_name": "UserPromptSubmit", "session_id": "s"}`, "hook")
+	asks("claude-code", false)
+	asks("codex-mcp-client", true)
+	testenv.Check(t, os.Remove(filepath.Join(p.dir, ".claude/settings.json")))
+	asks("claude-code", true)
 }

@@ -46,6 +46,8 @@ type Config struct {
 	// Wait is how long a call waits for the analysis before it answers with what
 	// is done. Zero means no limit.
 	Wait time.Duration
+	// Hooked, if set, reports whether the hook tells an agent of its edits. Agents have their names in hotlint setup.
+	Hooked func(agent string) bool
 	// Stderr gets the stack of a handler that panics.
 	Stderr io.Writer
 }
@@ -63,7 +65,6 @@ type Server struct {
 func New(config Config) *Server {
 	s := &Server{config: config, watches: watches{active: map[subscription]*watch{}}}
 	s.mcp = mcp.NewServer(&mcp.Implementation{Name: "hotlint", Version: config.Version}, &mcp.ServerOptions{
-		Instructions: instructions(config.ReadOnly),
 		// The lists never change.
 		Capabilities: &mcp.ServerCapabilities{
 			Logging:   &mcp.LoggingCapabilities{},
@@ -75,7 +76,7 @@ func New(config Config) *Server {
 		SubscribeHandler:   s.subscribe,
 		UnsubscribeHandler: s.unsubscribe,
 	})
-	s.mcp.AddReceivingMiddleware(s.containPanics, suitClient)
+	s.mcp.AddReceivingMiddleware(s.containPanics, suitClient, s.instruct)
 	addTool(s, "inspect", s.inspect)
 	if !config.ReadOnly {
 		addTool(s, "autofix", s.autofix)
@@ -86,20 +87,6 @@ func New(config Config) *Server {
 	s.addResources()
 	s.addPrompts()
 	return s
-}
-
-// instructions tell a model when to call which tool. Some clients show only the
-// first 512 characters.
-func instructions(readOnly bool) string {
-	fixing := "Call autofix for findings that have a safe fix, and edit the rest yourself. "
-	if readOnly {
-		fixing = "This server never writes: make the edits yourself. "
-	}
-	return "hotlint lints Go with the project's golangci-lint config, in milliseconds once warm; use it instead of running golangci-lint or go vet. " +
-		"After editing Go files, call inspect on them. Before finishing, call inspect with since HEAD. " +
-		fixing + "Anything skipped was not checked, so it is not known to be clean. " +
-		"Pass source_code to check text before saving it. Call explain when a finding is unclear, and before silencing one. " +
-		"To try other rules, use list_linters and inspect's enable; suggest_config proposes a config."
 }
 
 func (s *Server) containPanics(next mcp.MethodHandler) mcp.MethodHandler {

@@ -45,8 +45,8 @@ func newCommands(req *Request, project, installed string) (*commands, error) {
 	}
 	for _, option := range options {
 		// Agents expand variables in their settings before any shell sees them.
-		if strings.Contains(option, "$") || strings.ContainsFunc(option, unicode.IsControl) || !utf8.ValidString(option) {
-			return nil, fmt.Errorf("%q cannot be written into an agent's settings; choose a name without $ or control characters", option)
+		if expansion.MatchString(option) || strings.ContainsFunc(option, unicode.IsControl) || !utf8.ValidString(option) {
+			return nil, fmt.Errorf("%q cannot be written into an agent's settings; choose a name without $, {env:, {file: or control characters", option)
 		}
 	}
 	c := &commands{server: slices.Concat([]string{"mcp"}, options), hook: options}
@@ -60,12 +60,11 @@ func newCommands(req *Request, project, installed string) (*commands, error) {
 	return c, nil
 }
 
-// fill puts the arguments into a template. JSON's strings are also TOML's.
+// expansion matches what some agent would replace in its settings.
+var expansion = regexp.MustCompile(`\$|\{(env|file):`)
+
+// fill puts the arguments into a template. JSON's strings are also TOML's and JavaScript's.
 func (c *commands) fill(template []byte) []byte {
-	var server []string
-	for _, arg := range c.server {
-		server = append(server, jsonString(arg))
-	}
 	// The hook's status is dropped, so that it stops no teammate who lacks hotlint.
 	script := func(program string, args []string) string {
 		words := []string{program, "hook"}
@@ -79,7 +78,9 @@ func (c *commands) fill(template []byte) []byte {
 	return []byte(strings.NewReplacer(
 		`"command": "hotlint"`, `"command": `+jsonString(program),
 		`command = "hotlint"`, `command = `+jsonString(program),
-		`["mcp"]`, "["+strings.Join(server, ", ")+"]",
+		`["mcp"]`, jsonList(c.server),
+		`["hotlint", "mcp"]`, jsonList(slices.Concat([]string{program}, c.server)),
+		`["hotlint", "hook"]`, jsonList(slices.Concat([]string{program, "hook"}, c.hook)),
 		jsonString(plain), jsonString(filled),
 		jsonString("sh -c "+shellWord(plain)), jsonString("sh -c "+shellWord(filled)),
 	).Replace(string(template)))
@@ -95,6 +96,14 @@ func shellWord(word string) string {
 		return word
 	}
 	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+}
+
+func jsonList(texts []string) string {
+	var elements []string
+	for _, text := range texts {
+		elements = append(elements, jsonString(text))
+	}
+	return "[" + strings.Join(elements, ", ") + "]"
 }
 
 func jsonString(text string) string {

@@ -131,7 +131,7 @@ func removeHooks(list node, spared int) (removed bool) {
 // removeAll takes hotlint's server and hooks out of a document, with the
 // objects and lists that held nothing else.
 func removeAll(root node) (removed bool) {
-	for _, key := range []string{"mcpServers", "servers", "hooks"} {
+	for _, key := range []string{"mcpServers", "servers", "mcp", "context_servers", "amp.mcpServers", "hooks"} {
 		i := root.index(key)
 		if i < 0 || root.child(i).kind() != '{' {
 			continue

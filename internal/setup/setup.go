@@ -48,8 +48,13 @@ func Project(e *env.Env) string {
 // Plan returns the changes that a request needs, and writes nothing. It fails as
 // a whole if any of the agent's files cannot be edited safely.
 func Plan(e *env.Env, agent *Agent, req *Request) ([]Change, error) {
-	if req.User && env.Home(e.Environ) == "" {
+	switch {
+	case req.User && env.Home(e.Environ) == "":
 		return nil, errors.New("--user needs HOME to be set")
+	case !req.User && agent.UserOnly:
+		return nil, fmt.Errorf("%s reads no MCP servers from a project; use --user", agent.Title)
+	case req.Fix && agent.ServerOnly:
+		return nil, fmt.Errorf("--fix is for the hook, and %s gets only the MCP server", agent.Title)
 	}
 	project := Project(e)
 	commands, err := newCommands(req, project, installedHotlint(e))
@@ -58,9 +63,9 @@ func Plan(e *env.Env, agent *Agent, req *Request) ([]Change, error) {
 	}
 	var changes []Change
 	for _, f := range agent.files {
-		change := Change{Path: env.Resolve(project, f.project), root: project}
+		change := Change{Path: env.Resolve(project, agent.existing(filepath.Join(project, f.project))), root: project}
 		if req.User {
-			change = Change{Path: e.Resolve(agent.userPath(e, f.user)), root: e.Resolve(env.Home(e.Environ)), private: true}
+			change = Change{Path: e.Resolve(agent.existing(agent.userPath(e, f.user))), root: e.Resolve(env.Home(e.Environ)), private: true}
 		} else if !env.Within(project, change.Path) {
 			return nil, fmt.Errorf("%s leads out of the project, to %s; nothing was changed", f.project, change.Path)
 		}
@@ -96,6 +101,14 @@ func (a *Agent) Registered(e *env.Env, user bool) bool {
 	return len(removals) > 0
 }
 
+// Hooked reports whether either of those settings runs hotlint's hook.
+func (a *Agent) Hooked(e *env.Env) bool {
+	return slices.ContainsFunc([]bool{false, true}, func(user bool) bool {
+		removals, _ := Plan(e, a, &Request{User: user, Remove: true})
+		return slices.ContainsFunc(removals, func(c Change) bool { return bytes.Contains(c.Old, []byte("hotlint hook")) })
+	})
+}
+
 // edit adds a template to a file's text or takes it out. It returns nil when
 // that leaves nothing.
 func edit(raw []byte, name string, commands *commands, remove bool) ([]byte, error) {
@@ -104,8 +117,11 @@ func edit(raw []byte, name string, commands *commands, remove bool) ([]byte, err
 		return nil, err
 	}
 	merge := mergeJSON
-	if filepath.Ext(name) == ".toml" {
+	switch filepath.Ext(name) {
+	case ".toml":
 		merge = mergeTOML
+	case ".js":
+		merge = replacePlugin
 	}
 	// The parser aliases its input, and the texts are compared afterwards.
 	text := source.Normalize(raw)

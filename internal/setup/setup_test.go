@@ -28,6 +28,9 @@ func TestWrittenCommands(t *testing.T) {
 	testenv.Check(t, os.WriteFile(filepath.Join(standIn, "hotlint"), []byte(script), 0o777))
 
 	for _, agent := range setup.Agents {
+		if agent.ServerOnly || agent.Name == "opencode" { // they run no shell
+			continue
+		}
 		t.Run(agent.Name, func(t *testing.T) {
 			dir := testenv.TempDir(t)
 			testenv.WriteFile(t, filepath.Join(dir, config), "")
@@ -69,7 +72,13 @@ func TestEveryAgentUndoesItself(t *testing.T) {
 		}
 		// The linked goimports makes its cache directory in any process.
 		before := listing(t, dir, home)
-		for _, name := range setup.Names() {
+		var names []string
+		for _, agent := range setup.Agents {
+			if !agent.UserOnly || scope == "--user" {
+				names = append(names, agent.Name)
+			}
+		}
+		for _, name := range names {
 			if out := run(name); out.Status != 0 || !strings.HasPrefix(out.Stdout, "Created") || !strings.Contains(out.Stderr, "not on your PATH") {
 				t.Errorf("setup %s %s: %+v", scope, name, out)
 			}
@@ -77,10 +86,10 @@ func TestEveryAgentUndoesItself(t *testing.T) {
 				t.Errorf("setup %s %s again: %+v", scope, name, out)
 			}
 		}
-		if out := run(); strings.Count(out.Stdout, "Found ") != len(setup.Agents) {
+		if out := run(); strings.Count(out.Stdout, "Found ") != len(names) {
 			t.Errorf("after set-up: %+v", out)
 		}
-		for _, name := range setup.Names() {
+		for _, name := range names {
 			run(name, "--remove")
 		}
 		if after := listing(t, dir, home); !slices.Equal(after, before) {

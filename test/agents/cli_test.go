@@ -1,6 +1,7 @@
 package agents
 
 import (
+	"bufio"
 	"fmt"
 	"path/filepath"
 	"strings"
@@ -12,7 +13,9 @@ import (
 type cli struct {
 	name string // of its program, and for hotlint setup
 	// start points the agent at a model, and returns its arguments and variables.
-	start    func(s *session, url string) (args, environ []string)
+	start func(s *session, url string) (args, environ []string)
+	// ended is set for an agent that goes on after its command, in sessions that hold it back once.
+	ended    func(s *session) bool
 	read     func(path string) call
 	edit     func(path, old, text string) call // of whole lines
 	create   func(path, text string) call
@@ -136,5 +139,45 @@ var copilot = cli{
 	mcp:    func(tool string, arguments object) call { return use("hotlint-"+tool, arguments) },
 	delegate: func(name string) call {
 		return use("task", object{"agent_type": "general-purpose", "name": name, "description": name, "prompt": prompt(name), "mode": "sync"})
+	},
+}
+
+var opencode = cli{
+	name: "opencode",
+	start: func(s *session, url string) ([]string, []string) {
+		testenv.WriteFile(s.t, filepath.Join(s.home(), ".config/opencode/opencode.json"), marshal(object{
+			"autoupdate": false, "share": "disabled", "model": "scripted/model",
+			"provider": object{"scripted": object{
+				"npm": "@ai-sdk/openai-compatible", "options": object{"baseURL": url + "/v1", "apiKey": madeUpKey}, "models": object{"model": object{}},
+			}},
+		}))
+		settings := []string{
+			"OPENCODE_DISABLE_AUTOUPDATE=1", "OPENCODE_DISABLE_MODELS_FETCH=1", "OPENCODE_DISABLE_LSP_DOWNLOAD=1", "OPENCODE_DISABLE_DEFAULT_PLUGINS=1",
+			"npm_config_offline=true",
+		}
+		// On its own, run exits before the plugin has checked the turn. Its server lives on, as under its terminal interface.
+		server := s.command(settings, "serve", "--hostname", "127.0.0.1", "--port", "0")
+		output, err := server.StdoutPipe()
+		testenv.Check(s.t, err)
+		testenv.Check(s.t, server.Start())
+		s.t.Cleanup(func() { _ = server.Wait() }) // the test's end kills it
+		for lines := bufio.NewScanner(output); lines.Scan(); {
+			if _, address, ok := strings.Cut(lines.Text(), "listening on "); ok {
+				return []string{"run", "--attach", address, "--dir", s.dir, "--title", "scripted", prompt("main")}, settings
+			}
+		}
+		s.t.Fatal("OpenCode's server did not start")
+		return nil, nil
+	},
+	ended: func(s *session) bool { return strings.Contains(s.events(), `"stop_hook_active":true`) },
+	read:  func(path string) call { return use("read", object{"filePath": path}) },
+	edit: func(path, old, text string) call {
+		return use("edit", object{"filePath": path, "oldString": old, "newString": text})
+	},
+	create: func(path, text string) call { return use("write", object{"filePath": path, "content": text}) },
+	shell:  func(command string) call { return use("bash", object{"command": command, "description": "A command."}) },
+	mcp:    func(tool string, arguments object) call { return use("hotlint_"+tool, arguments) },
+	delegate: func(name string) call {
+		return use("task", object{"subagent_type": "general", "description": name, "prompt": prompt(name)})
 	},
 }

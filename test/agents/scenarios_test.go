@@ -51,11 +51,11 @@ func TestPlainSession(t *testing.T) {
 		s.hears("main", 6)
 		s.hears("main", 7, brokenDesk, "not yet fixed:\nshelf/shelf.go:6:7 (errcheck)")
 		s.endsWith("main", 8)
-		if *record {
+		if *record && agent.name != opencode.name { // whose payloads are the plugin's own
 			payloads := strings.NewReplacer(s.dir, "/project", s.home(), "/home", strings.ReplaceAll(s.dir, "/", "-"), "-project").Replace(s.events())
 			testenv.WriteFile(t, filepath.Join(testenv.Root(), "internal/hook/testdata", s.name+".jsonl"), payloads)
 		}
-	}, claude, codex, gemini, copilot)
+	}, claude, codex, gemini, copilot, opencode)
 }
 
 func TestBatch(t *testing.T) {
@@ -249,4 +249,22 @@ func TestSubagentBreaksAnImporter(t *testing.T) {
 		s.hears("main", 2, brokenDesk)
 		s.endsWith("main", 3)
 	}, claude, copilot)
+}
+
+func TestSubagentWithoutAStop(t *testing.T) {
+	s := newSession(t, opencode)
+	s.play(script{
+		"main":   {calls(s.delegate("helper"))},
+		"helper": {calls(s.create(s.path("shelf/loan.go"), careless("Lend")))},
+	})
+	s.hears("helper", 1, "hotlint: 1 finding from your edit:\nshelf/loan.go:3")
+	s.endsWith("helper", 2)
+	s.hears("main", 2, "to fix before you finish:\nshelf/loan.go:3")
+	s.endsWith("main", 3)
+}
+
+func TestStatusInASandbox(t *testing.T) {
+	s := newSession(t, codex)
+	s.play(script{"main": {calls(s.shell("hotlint status; echo status $?"))}})
+	s.hears("main", 1, "as in a sandbox", "agent codex: set up for this project; last event", "status 0")
 }

@@ -143,11 +143,19 @@ func (s *session) play(replies script) {
 	server := httptest.NewServer(s.model)
 	s.t.Cleanup(server.Close)
 	args, settings := s.start(s, server.URL)
-	cmd := exec.CommandContext(s.ctx, filepath.Join(programs(s.t), s.name), args...)
-	cmd.Dir, cmd.Env, cmd.WaitDelay = s.dir, slices.Concat(s.environ, settings), time.Minute
-	if output, err := cmd.CombinedOutput(); err != nil {
+	if output, err := s.command(settings, args...).CombinedOutput(); err != nil {
 		s.t.Fatalf("%s ended with %v:\n%s", s.name, err, output)
 	}
+	if s.ended != nil {
+		s.once(func() bool { return s.ended(s) }, done)()
+	}
+}
+
+// command runs the agent's program, with some variables more.
+func (s *session) command(settings []string, args ...string) *exec.Cmd {
+	cmd := exec.CommandContext(s.ctx, filepath.Join(programs(s.t), s.name), args...)
+	cmd.Dir, cmd.Env, cmd.WaitDelay = s.dir, slices.Concat(s.environ, settings), time.Minute
+	return cmd
 }
 
 // after returns what a conversation was told after its reply n, counted from 1.
