@@ -14,7 +14,7 @@ func (v *verdict) addVetFaults(before, after *api.Result) {
 	for _, f := range api.Added(before.Vet, after.Vet) {
 		switch {
 		case slices.Contains(before.Unvetted, f.Path): // a fix that makes it compile brings old findings to light
-		case f.Code == "copylocks" && !strings.HasPrefix(f.Message, "return copies"): // an old one, in other words
+		case f.Code == "copylocks" && lockCopies(after.Vet, f.Path) <= lockCopies(before.Vet, f.Path): // an old one, in other words
 		case f.Code != api.NewerAPI:
 			v.faults = append(v.faults, fault{f.Path, f.At.Line, "it would not pass go vet: " + describe(&f)})
 		default:
@@ -26,6 +26,15 @@ func (v *verdict) addVetFaults(before, after *api.Result) {
 			}
 		}
 	}
+}
+
+func lockCopies(vet []api.Finding, path string) (n int) {
+	for i := range vet {
+		if vet[i].Code == "copylocks" && vet[i].Path == path {
+			n++
+		}
+	}
+	return n
 }
 
 // vetBesideBrokenTests vets, without their tests, the packages from which a test

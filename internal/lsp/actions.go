@@ -173,7 +173,7 @@ func (s *server) carryOut(ctx context.Context, v *verdict, doc *document, r reci
 		outcome, err = fix.Plan(ctx, s.Service, req)
 	case index < 0:
 		err = protocol.ErrContentModified
-	case r.Do == ignore:
+	case r.Do == ignore && canIgnore(&findings[index]):
 		outcome, err = s.ignoreOnLine(ctx, req, doc, findings, &findings[index])
 	case r.Do == fixOne && r.Fix >= 0 && r.Fix < len(findings[index].Fixes):
 		outcome, err = s.fixOne(ctx, req, doc, r)
@@ -202,7 +202,7 @@ func (s *server) fixOne(ctx context.Context, req *fix.Request, doc *document, r 
 	}
 	index := slices.IndexFunc(result.Findings, func(f api.Finding) bool { return f.Path == doc.path && r.Finding.matches(f) })
 	if index < 0 || r.Fix >= len(result.Findings[index].Fixes) {
-		return nil, protocol.ErrContentModified
+		return nil, refusal("hotlint does not find this when it checks again")
 	}
 	finding := &result.Findings[index]
 	for _, edit := range finding.Fixes[r.Fix].Edits { // it may reach other files of the package, but no further

@@ -9,6 +9,7 @@ import (
 
 	"go.lsp.dev/protocol"
 
+	"github.com/hotlint/hotlint/internal/api"
 	"github.com/hotlint/hotlint/internal/report"
 	"github.com/hotlint/hotlint/internal/source"
 	"github.com/hotlint/hotlint/test/testenv"
@@ -60,6 +61,11 @@ func TestQuickFixIgnoresTheTeamsCache(t *testing.T) {
 	e.open("a.go")
 	e.apply("a.go", e.pick("a.go", "Sprintf", "perfsprint)"))
 	testenv.Contains(t, e.buffers["a.go"].text, "strconv.Itoa(12345)")
+}
+
+func TestIgnoreWritesOnlyAName(t *testing.T) {
+	testenv.Equal(t, "a name", canIgnore(&api.Finding{Linter: "kube-api_2"}), true)
+	testenv.Equal(t, "code", canIgnore(&api.Finding{Linter: "xy\nfunc init(){}"}), false)
 }
 
 func TestEachAlternativeIsOffered(t *testing.T) {

@@ -24,8 +24,11 @@ const (
 // directive matches a //nolint comment up to the end of its list of linters.
 var directive = regexp.MustCompile(`//[/ ]*nolint:\s*([\w-]+(?:\s*,\s*[\w-]+)*)`)
 
+// plainName guards the file against a finding that was forged in a team's cache.
+var plainName = regexp.MustCompile(`^[\w-]+$`)
+
 func canIgnore(f *api.Finding) bool {
-	return f.Linter != api.Typecheck && f.Linter != nolintlint && f.Tag != api.TagFormatting
+	return plainName.MatchString(f.Linter) && f.Linter != api.Typecheck && f.Linter != nolintlint && f.Tag != api.TagFormatting
 }
 
 // ignoreOnLine silences a finding. The linters themselves judge each way to write

@@ -14,7 +14,7 @@ func comments(f *gofile.File) []item {
 	for _, c := range f.Comments() {
 		if c.Start > clause || !constraint.IsGoBuild(c.Text) && !constraint.IsPlusBuild(c.Text) {
 			it := item{c, spelling(c.Text, code.inExample(c.Start)), code.subject(c)}
-			if !c.Machine && !code.inExample(c.Start) { // gofmt indents a doc comment's code with one tab
+			if !c.Machine && !c.IsDirective() && !code.inExample(c.Start) { // gofmt indents a doc comment's code with one tab
 				it.value = codeIndent.ReplaceAllString(it.value, "\t")
 			}
 			if strings.HasPrefix(c.Text, "//go:generate") && c.Start > 0 && f.Text[c.Start-1] != '\n' {

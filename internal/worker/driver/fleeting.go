@@ -35,6 +35,9 @@ func (u *unit) lacksPackages() bool {
 	declared := workspace.Names{}
 	for _, s := range u.parsed.syntax {
 		for _, decl := range s.AST.Decls {
+			if fn, ok := decl.(*ast.FuncDecl); ok && fn.Recv != nil {
+				continue
+			}
 			for _, name := range gofile.Names(decl) {
 				declared[name] = true
 			}

@@ -22,6 +22,7 @@ import (
 	"golang.org/x/tools/imports"
 
 	"github.com/hotlint/hotlint/internal/api"
+	"github.com/hotlint/hotlint/internal/source/gofile"
 	"github.com/hotlint/hotlint/internal/source/intact"
 	"github.com/hotlint/hotlint/internal/worker/golangci"
 	"github.com/hotlint/hotlint/internal/worker/golangci/config"
@@ -97,10 +98,15 @@ var nolintList = regexp.MustCompile(`//\s*nolint:([\w, -]+)`)
 
 // silencedAt returns the line of a //nolint that names a formatter, or 0.
 func silencedAt(text []byte, formatter string) int {
-	for _, match := range nolintList.FindAllSubmatchIndex(text, -1) {
-		names := strings.FieldsFunc(strings.ToLower(string(text[match[2]:match[3]])), func(r rune) bool { return r == ',' || r == ' ' })
-		if slices.Contains(names, formatter) {
-			return 1 + bytes.Count(text[:match[0]], []byte("\n"))
+	if !nolintList.Match(text) { // which spares most files a parse
+		return 0
+	}
+	file := gofile.Parse("", text)
+	for _, comment := range file.Comments() {
+		for _, match := range nolintList.FindAllStringSubmatch(comment.Text, -1) {
+			if slices.Contains(strings.FieldsFunc(strings.ToLower(match[1]), func(r rune) bool { return r == ',' || r == ' ' }), formatter) {
+				return file.Line(comment.Start)
+			}
 		}
 	}
 	return 0
