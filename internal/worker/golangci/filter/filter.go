@@ -73,7 +73,7 @@ func (f *Filter) Findings(ctx context.Context, file File, issues []api.Issue, c 
 		passing[i] = f.stockIssue(file.Path, &issues[i])
 		origins[passing[i]] = &issues[i]
 	}
-	passing, err := f.rules.apply(file, passing)
+	passing, err := f.rules.apply(file, append(passing, f.relatedIssues(file.Path, issues)...))
 	if err = cmp.Or(err, ctx.Err()); err != nil {
 		return nil, err
 	}
@@ -82,6 +82,7 @@ func (f *Filter) Findings(ctx context.Context, file File, issues []api.Issue, c 
 			return nil, err
 		}
 	}
+	passing = slices.DeleteFunc(passing, func(issue *result.Issue) bool { return origins[issue] == nil })
 	if passing, err = processors.NewPathShortener().Process(passing); err != nil {
 		return nil, err
 	}
@@ -127,6 +128,20 @@ func (f *Filter) stockIssue(path string, issue *api.Issue) *result.Issue {
 		ExpectNoLint:         issue.ExpectNoLint,
 		ExpectedNoLintLinter: issue.ExpectedNoLintLinter,
 	}
+}
+
+// relatedIssues returns the issues that golangci-lint makes of related information in
+// the same file. They are no findings here, but a //nolint that covers one is in use.
+func (f *Filter) relatedIssues(path string, issues []api.Issue) (related []*result.Issue) {
+	for i := range issues {
+		for _, note := range issues[i].Related {
+			if note.Path == path {
+				text := catalog.CodeOf(&issues[i]) + "(related information): " + note.Message
+				related = append(related, f.stockIssue(path, &api.Issue{Linter: issues[i].Linter, Text: text, Line: note.Range.Start.Line}))
+			}
+		}
+	}
+	return related
 }
 
 // applyNolint honours //nolint. A directive is called unused only if every
