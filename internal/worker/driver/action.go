@@ -67,6 +67,9 @@ func (u *unit) perform(act *action, v *shown, analyzer *analysis.Analyzer, trait
 			return err
 		}
 	}
+	if u.node.pkg.Immutable != "" && !u.parsed.contains(traits.FactMark) {
+		return nil
+	}
 	pass := u.newPass(analyzer, v)
 	for _, required := range analyzer.Requires {
 		done := u.do(required, v)

@@ -1,6 +1,7 @@
 package driver
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"go/ast"
@@ -75,6 +76,10 @@ func (r *run) parse(n *node) (_ *parsed, err error) {
 
 func (p *parsed) hasSyntaxErrors() bool {
 	return slices.ContainsFunc(p.syntax, func(s *workspace.Syntax) bool { return len(s.Errors) > 0 })
+}
+
+func (p *parsed) contains(text string) bool {
+	return slices.ContainsFunc(p.syntax, func(s *workspace.Syntax) bool { return bytes.Contains(s.File.Text, []byte(text)) })
 }
 
 // speaksForAnother reports whether a //line directive moves a file's issues to

@@ -68,6 +68,9 @@ type Traits struct {
 	Review func(*Pass, *api.Issue)
 	// Applies, unless nil, says in which packages there is anything to do.
 	Applies func(*workspace.Package) bool
+	// FactMark, unless empty, is text without which a package has none of its facts.
+	// No other analyzer may require it.
+	FactMark string
 	// Protect is for an analyzer that writes to syntax. It returns nil if the
 	// file is safe, and otherwise a function that undoes the writes.
 	Protect func(*ast.File) (undo func())

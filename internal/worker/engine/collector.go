@@ -5,6 +5,7 @@ import (
 	"runtime/debug"
 	"runtime/metrics"
 	"sync"
+	"sync/atomic"
 	"time"
 )
 
@@ -16,16 +17,19 @@ type collector struct {
 	running int
 	timer   *time.Timer
 
-	collecting sync.Mutex // guards the rest
-	// allocated is the process's total at the last collection of ours, and last
-	// what was allocated between that and the one before.
-	allocated, last uint64
+	// allocated is the process's total at the last collection of ours.
+	allocated atomic.Uint64
+
+	collecting sync.Mutex // guards last
+	// last is what was allocated between that collection and the one before.
+	last uint64
 }
 
 const (
-	// The heap may grow by editRoom between two collections, or by
+	// The heap may grow by editRoom to longRoom between two collections, or by
 	// leastPercent if that is more.
 	editRoom     = 76 << 20
+	longRoom     = 200 << 20
 	leastPercent = 60
 	// pause lets the checks of one fix or hook event pass undisturbed.
 	pause = 30 * time.Millisecond
@@ -37,7 +41,7 @@ func newCollector() *collector {
 	c := new(collector)
 	c.timer = time.AfterFunc(time.Hour, c.collect)
 	c.timer.Stop()
-	keepRoom(struct{}{})
+	keepRoom(c)
 	return c
 }
 
@@ -46,10 +50,11 @@ func setRoom(room uint64) {
 	debug.SetGCPercent(max(int(100*room/live), leastPercent))
 }
 
-// keepRoom sets the heap's room now, and again after most collections.
-func keepRoom(struct{}) {
-	setRoom(editRoom)
-	runtime.AddCleanup(new(*int), keepRoom, struct{}{})
+// keepRoom sets the heap's room now, and again after most collections. Work that goes on
+// and on, as a first run does, gets more.
+func keepRoom(c *collector) {
+	setRoom(min(max(editRoom, (measure("/gc/heap/allocs:bytes")-c.allocated.Load())/2), longRoom))
+	runtime.AddCleanup(new(*int), keepRoom, c)
 }
 
 // busy notes the start of a check, and returns the function to call at its end.
@@ -72,7 +77,7 @@ func (c *collector) busy() (done func()) {
 func (c *collector) collect() {
 	c.collecting.Lock()
 	defer c.collecting.Unlock()
-	recent := measure("/gc/heap/allocs:bytes") - c.allocated
+	recent := measure("/gc/heap/allocs:bytes") - c.allocated.Load()
 	if recent < worthCollecting {
 		return
 	}
@@ -85,7 +90,8 @@ func (c *collector) collect() {
 		runtime.GC()
 	}
 	setRoom(editRoom)
-	c.allocated, c.last = c.allocated+recent, recent
+	c.allocated.Add(recent)
+	c.last = recent
 }
 
 func measure(metric string) uint64 {

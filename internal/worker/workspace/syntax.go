@@ -77,7 +77,11 @@ func (w *Workspace) Parse(ctx context.Context, pkg *Package, shared bool) ([]*Sy
 			same.File = f
 			parsed[i] = &same
 		} else {
-			group.Go(func() { parsed[i] = parse(f, base, mode) })
+			group.Go(func() {
+				if parsed[i] = parse(f, base, mode); pkg.Immutable != "" {
+					emptyTables(parsed[i].AST)
+				}
+			})
 		}
 	}
 	group.Wait()

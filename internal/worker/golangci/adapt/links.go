@@ -116,10 +116,7 @@ func printfLink(f *driver.CheckedFile) driver.Link {
 	release := f.Info.FileVersions[f.AST]
 	methodsWrap := release == "" || version.Compare(release, "go1.26") >= 0
 	return driver.Link{Whole: has(f.Root, func(_ inspector.Cursor, literal *ast.InterfaceType) bool {
-		methods, ok := f.Info.TypeOf(literal).(*types.Interface)
-		return ok && methodsWrap && slices.ContainsFunc(slices.Collect(methods.Methods()), func(method *types.Func) bool {
-			return method.Pkg() == f.Types && printArguments(method.Signature()) != nil
-		})
+		return methodsWrap && hasPrintMethod(f.Types, f.Info.TypeOf(literal))
 	}) || has(f.Root, func(at inspector.Cursor, literal *ast.FuncLit) bool {
 		arguments := printArguments(f.Info.TypeOf(literal).(*types.Signature))
 		target := assignedVariable(f.Info, at)
@@ -274,4 +271,12 @@ func renamedImportLink(f *driver.CheckedFile) driver.Link {
 		return name != nil && name.Name() != name.Imported().Path() &&
 			slices.ContainsFunc([]string{name.Name(), name.Imported().Path()}, func(word string) bool { return word == "testing" || word == "context" })
 	})}
+}
+
+// hasPrintMethod reports whether a type is an interface with a method that the package declares, and that could wrap a printer.
+func hasPrintMethod(pkg *types.Package, t types.Type) bool {
+	methods, ok := t.(*types.Interface)
+	return ok && slices.ContainsFunc(slices.Collect(methods.Methods()), func(method *types.Func) bool {
+		return method.Pkg() == pkg && printArguments(method.Signature()) != nil
+	})
 }

@@ -39,6 +39,11 @@ var mndConstantLines map[string]bool
 //go:linkname reviveNames github.com/mgechev/revive/rule.allPkgs
 var reviveNames []struct{}
 
+// pureByName holds the functions that staticcheck takes for pure, whatever they do.
+//
+//go:linkname pureByName honnef.co/go/tools/analysis/facts/purity.pureStdlib
+var pureByName map[string]struct{}
+
 // usageNode has the layout of unused.Node.
 type usageNode struct {
 	_          unused.NodeID

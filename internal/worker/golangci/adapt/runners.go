@@ -1,6 +1,7 @@
 package adapt
 
 import (
+	"go/ast"
 	"slices"
 	"strings"
 	"sync"
@@ -11,6 +12,8 @@ import (
 	"github.com/golangci/golangci-lint/v2/pkg/golinters/misspell"
 	"github.com/kkHAIKE/contextcheck"
 	"golang.org/x/tools/go/analysis"
+	"golang.org/x/tools/go/analysis/passes/inspect"
+	"golang.org/x/tools/go/ast/inspector"
 
 	"github.com/hotlint/hotlint/internal/api"
 	"github.com/hotlint/hotlint/internal/worker/driver"
@@ -184,4 +187,19 @@ func repositoryOf(path string) string {
 		return elements[0]
 	}
 	return strings.Join(elements[:3], "/")
+}
+
+// printfRunner spares it a costly search of pass.Files, which serves only to find
+// the implementations of an interface's variadic methods.
+func printfRunner(s *site) runner {
+	run := s.stockRunner()
+	return func(p *driver.Pass, pass *analysis.Pass) (any, error) {
+		if !has(pass.ResultOf[inspect.Analyzer].(*inspector.Inspector).Root(), func(_ inspector.Cursor, literal *ast.InterfaceType) bool {
+			return hasPrintMethod(pass.Pkg, pass.TypesInfo.TypeOf(literal))
+		}) {
+			pass = new(*pass)
+			pass.Files = nil
+		}
+		return run(p, pass)
+	}
 }

@@ -58,8 +58,10 @@ func sharedTraits(analyzer *analysis.Analyzer) driver.Traits {
 	switch analyzer {
 	case ctrlflow.Analyzer:
 		return driver.Traits{Scope: driver.Bodies, Link: noReturnLink}
-	case buildssa.Analyzer, buildIR:
+	case buildssa.Analyzer:
 		return driver.Traits{Scope: driver.Declarations}
+	case buildIR:
+		return driver.Traits{Scope: driver.Declarations, Run: buildIRForFacts}
 	case deprecated.Analyzer:
 		return driver.Traits{Scope: driver.Declarations, MentionedFacts: true, DeclaredFacts: true}
 	case nilness.Analysis:
