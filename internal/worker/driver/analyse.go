@@ -71,6 +71,7 @@ func (r *run) analyse(n *node, base, known *result) (_ *result, err error) {
 	if err := r.ctx.Err(); err != nil {
 		return nil, err
 	}
+	a.addAnchor(res)
 	a.addSummary(res, known)
 	if !n.apart && (base != nil || len(n.linters) > 0) {
 		r.config.Workspace.Keep(n.pkg, a.parsed.syntax)

@@ -31,8 +31,8 @@
 // changes, and with it every importer's key: that is why importers are not redone.
 //
 // The exact key covers the key of the package and of every dependency, so any edit
-// below changes it. It is for the few results that quote a position in a dependency,
-// which api leaves out, and for Config.Verify.
+// below changes it. It is for Config.Verify. The few results that have a position in
+// a dependency, which api leaves out, have an anchor to its text.
 //
 // When an import's api does change, the two versions' surfaces are compared to find
 // the names that differ, and only code that mentions one of them is redone. The loose

@@ -63,9 +63,6 @@ func (a *analysisState) export(res *result, facts *exportedFacts, own *store.Key
 	res.summary.unstored.Store(res.proof != proof{})
 	if a.node.pkg.Immutable == "" {
 		a.hashAPI(own, out, facts)
-		if a.partial.borrowsFields() {
-			res.exact = a.node.exact
-		}
 	}
 	if a.base == nil {
 		_, _ = res.summary.encoded() // frees the types; importers get the error
@@ -155,31 +152,4 @@ func (a *analysisState) hashAPI(key *store.Key, out *outward, facts *exportedFac
 		out.Listed = append(out.Listed, nameInKey(objectKey(f.object)))
 	}
 	out.Listed = slices.Compact(out.Listed)
-}
-
-// borrowsFields reports whether a declaration has the fields of an editable dependency's
-// type, as in `type T dep.S`. The summary then has their positions, which no API hash covers.
-func (u *unit) borrowsFields() bool {
-	return slices.ContainsFunc(u.pkg.Scope().Names(), func(name string) bool {
-		t := types.Unalias(u.pkg.Scope().Lookup(name).Type())
-		if named, ok := t.(*types.Named); ok && named.Obj().Pkg() == u.pkg {
-			t = named.Underlying()
-		}
-		return u.spellsBorrowedFields(t)
-	})
-}
-
-// spellsBorrowedFields looks into a type as far as it has no name.
-func (u *unit) spellsBorrowedFields(t types.Type) bool {
-	switch t := types.Unalias(t).(type) {
-	case *types.Struct:
-		for field := range t.Fields() {
-			if lender := u.parsed.world.byTypes[field.Pkg()]; lender != nil && len(lender.sources) > 0 || u.spellsBorrowedFields(field.Type()) {
-				return true
-			}
-		}
-	case interface{ Elem() types.Type }:
-		return u.spellsBorrowedFields(t.Elem())
-	}
-	return false
 }

@@ -63,8 +63,8 @@ func saveSummary(res *result, put putter) {
 	if out := res.surface.outward(); out != nil && gob.NewEncoder(&outwardData).Encode(out) != nil {
 		return
 	}
-	data := slices.Concat(res.surface.api[:], res.exact[:])
-	for _, field := range [][]byte{[]byte(encoded.dir), encoded.types, encoded.facts, outwardData.Bytes()} {
+	data := slices.Concat(res.surface.api[:], res.anchor.text[:])
+	for _, field := range [][]byte{[]byte(encoded.dir), encoded.types, encoded.facts, outwardData.Bytes(), []byte(strings.Join(res.anchor.packages, " "))} {
 		data = append(binary.BigEndian.AppendUint32(data, uint32(len(field))), field...)
 	}
 	put(res.key, data)
@@ -81,17 +81,17 @@ func (d *Driver) load(n *node) *result {
 	}
 	res := &result{surface: newSurface(n), key: n.key, proof: proof{key: n.key}, files: hashes(n.pkg)}
 	data = data[copy(res.surface.api[:], data):]
-	data = data[copy(res.exact[:], data):]
-	if !res.holdsFor(n.exact) {
-		return nil
-	}
-	var fields [4][]byte
+	data = data[copy(res.anchor.text[:], data):]
+	var fields [5][]byte
 	for i := range fields {
 		if len(data) < 4 || uint64(binary.BigEndian.Uint32(data)) > uint64(len(data)-4) {
 			return nil
 		}
 		end := 4 + int(binary.BigEndian.Uint32(data))
 		fields[i], data = data[4:end], data[end:]
+	}
+	if res.anchor.packages = strings.Fields(string(fields[4])); !res.anchor.holdsFor(n) {
+		return nil
 	}
 	encoded := &encodedSummary{dir: string(fields[0]), types: fields[1], facts: fields[2]}
 	res.summary = &summary{encoded: func() (*encodedSummary, error) { return encoded, nil }}

@@ -206,3 +206,25 @@ func TestFleetingResultLastsUntilDelivered(t *testing.T) {
 	b.run()
 	testenv.Equal(t, "for a name that is no package's", analyses(), 0)
 }
+
+// TestBorrowerFollowsItsLenderAlone: the summary of shop has the positions of lib's fields.
+func TestBorrowerFollowsItsLenderAlone(t *testing.T) {
+	dir, store := testenv.Module(t, shop), t.TempDir()
+	b := newRig(t, dir, store)
+	b.replace("lib/lib.go", "func Other", "type Item struct{ Name string }\n\nfunc Other")
+	b.replace("d.go", "", "package shop\n\nimport (\n\t\"example.com/shop/lib\"\n\t_ \"example.com/shop/spare\"\n)\n\ntype Item lib.Item\n")
+	b.run()
+	redone := func() bool { b.run(); return b.plans["example.com/shop"] != "" }
+	for _, from := range []string{"memory", "disk"} {
+		b.replace("spare/spare.go", "\n", "\nfunc From_"+from+"() {}\n")
+		testenv.Equal(t, "redone from "+from+" after an edit elsewhere", redone(), false)
+		b.replace("lib/lib.go", "{ return", "{\nreturn")
+		testenv.Equal(t, "redone from "+from+" after the fields have moved", redone(), true)
+		b.replace("lib/lib.go", "{\nreturn", "{ return 1 +")
+		b.run()
+		b.driver.config.Backlog.Work(t.Context(), func(d *Difference) { t.Error(d) })
+		b = newRig(t, dir, store)
+		b.driver.config.Verify = false
+		testenv.Equal(t, "redone after a restart", redone(), false)
+	}
+}

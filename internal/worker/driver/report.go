@@ -73,15 +73,6 @@ func (a *analysisState) addReports(res *result, linters []task) {
 			res.carried[s.analyzer] = s.notes
 		}
 	}
-	quotes := func(issues []api.Issue) bool { return slices.ContainsFunc(issues, quotesDependency(a.node.pkg)) }
-	for _, report := range res.reports {
-		if quotes(report.Issues) {
-			res.exact = a.node.exact
-		}
-	}
-	if quotes(res.errors) {
-		res.exact = a.node.exact
-	}
 }
 
 // isSlow picks the analyzers to start first.

@@ -38,19 +38,12 @@ type result struct {
 	reports      map[string]*LinterResult // by linter
 
 	fleeting *fleeting // nil for most
-	// exact is set if an issue or the summary has a position in a dependency. A body edit
-	// there can move that without changing this result's key, so the result then holds
-	// only for a node with this very exact key.
-	exact source.Hash
+	anchor   anchor
 
 	// What the next version starts from:
 	files       map[string]source.Hash // of the Go files, by path
 	checkErrors []api.Issue            // those of errors that parsing and type-checking found
 	carried     map[*analysis.Analyzer]Notes
-}
-
-func (res *result) holdsFor(exact source.Hash) bool {
-	return res.exact == source.Hash{} || res.exact == exact
 }
 
 // has reports whether a result, which may be nil, answers for the linters.
@@ -84,11 +77,11 @@ func (d *Driver) slot(id string) *slot {
 	return entry.(*slot)
 }
 
-func (s *slot) find(key, exact source.Hash) *result {
+func (s *slot) find(n *node) *result {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for _, res := range s.history {
-		if res.key == key && !res.fleeting.isOver() && res.holdsFor(exact) {
+		if res.key == n.key && !res.fleeting.isOver() && res.anchor.holdsFor(n) {
 			return res
 		}
 	}

@@ -174,7 +174,7 @@ func (r *run) resolve(n *node) (*result, error) {
 		return relinked(n), nil
 	}
 	slot := r.driver.slot(n.pkg.ID)
-	res := slot.find(n.key, n.exact)
+	res := slot.find(n)
 	if !res.has(n.linters) || r.config.Verify {
 		if res != nil || slot.isEmpty() { // an edit is quicker to analyse than to ask for
 			r.driver.fetch(n) // with no core taken, so that all ask at once
@@ -205,7 +205,7 @@ func (r *run) resolve(n *node) (*result, error) {
 // obtain is resolve for a caller that has the package's turn.
 func (r *run) obtain(n *node) (*result, error) {
 	slot := r.driver.slot(n.pkg.ID)
-	known := slot.find(n.key, n.exact)
+	known := slot.find(n)
 	if known == nil {
 		known = r.driver.load(n)
 	}

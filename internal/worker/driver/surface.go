@@ -82,7 +82,7 @@ func relinked(n *node) *result {
 // spared returns the base's result for a package whose imports have changed in
 // nothing that it mentions, or nil.
 func (r *run) spared(n *node, base *result) *result {
-	if !base.has(n.linters) || base.exact != (source.Hash{}) || len(n.pkg.Problems) > 0 || len(base.errors) > len(base.checkErrors) ||
+	if !base.has(n.linters) || !base.anchor.holdsFor(n) || len(n.pkg.Problems) > 0 || len(base.errors) > len(base.checkErrors) ||
 		len(base.files) != len(n.pkg.Files)+len(n.pkg.Ignored) ||
 		slices.ContainsFunc(n.pkg.Files, func(f *workspace.File) bool { return base.files[f.Path] != f.Hash }) {
 		return nil

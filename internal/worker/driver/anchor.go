@@ -1,0 +1,92 @@
+package driver
+
+import (
+	"go/types"
+	"maps"
+	"slices"
+
+	"github.com/hotlint/hotlint/internal/source"
+	"github.com/hotlint/hotlint/internal/worker/store"
+)
+
+// anchor ties a result to the text of the dependencies in which its issues or its summary
+// have a position. A body edit there can move that without changing the result's key.
+// Most results have the zero anchor, which always holds.
+type anchor struct {
+	packages []string // their paths, sorted
+	text     source.Hash
+}
+
+func (a anchor) holdsFor(n *node) bool { return n.anchorTo(a.packages).text == a.text }
+
+func (n *node) anchorTo(packages []string) anchor {
+	if len(packages) == 0 {
+		return anchor{}
+	}
+	key, below := new(store.Key), n.editableDependencies()
+	for _, path := range packages {
+		if key.Add(path); below[path] != nil {
+			for _, f := range below[path].pkg.Files {
+				key.Add(baseName(f)).AddHash(f.Hash)
+			}
+		}
+	}
+	return anchor{packages, key.Sum()}
+}
+
+// editableDependencies returns them by their paths.
+func (n *node) editableDependencies() map[string]*node {
+	found := map[string]*node{}
+	var visit func(*node)
+	visit = func(importer *node) {
+		for _, dep := range importer.imports {
+			if !dep.pkg.ImmutableDeps && found[dep.pkg.Path] == nil {
+				found[dep.pkg.Path] = dep
+				visit(dep)
+			}
+		}
+	}
+	visit(n)
+	return found
+}
+
+// addAnchor anchors a result whose issues are all there.
+func (a *analysisState) addAnchor(res *result) {
+	quotes := slices.ContainsFunc(res.errors, quotesDependency(a.node.pkg))
+	for _, report := range res.reports {
+		quotes = quotes || slices.ContainsFunc(report.Issues, quotesDependency(a.node.pkg))
+	}
+	switch {
+	case quotes:
+		res.anchor = a.node.anchorTo(slices.Sorted(maps.Keys(a.node.editableDependencies())))
+	case res.health != unsound && a.node.pkg.Immutable == "":
+		res.anchor = a.node.anchorTo(a.partial.lenders())
+	}
+}
+
+// lenders returns the paths of the editable dependencies whose fields a declaration
+// has, as in `type T dep.S`. The summary then has the positions of those fields.
+func (u *unit) lenders() (paths []string) {
+	var visit func(types.Type) // looks into a type as far as it has no name
+	visit = func(t types.Type) {
+		switch t := types.Unalias(t).(type) {
+		case *types.Struct:
+			for field := range t.Fields() {
+				if lender := u.parsed.world.byTypes[field.Pkg()]; lender != nil && len(lender.sources) > 0 {
+					paths = append(paths, field.Pkg().Path())
+				}
+				visit(field.Type())
+			}
+		case interface{ Elem() types.Type }:
+			visit(t.Elem())
+		}
+	}
+	for _, name := range u.pkg.Scope().Names() {
+		t := types.Unalias(u.pkg.Scope().Lookup(name).Type())
+		if named, ok := t.(*types.Named); ok && named.Obj().Pkg() == u.pkg {
+			t = named.Underlying()
+		}
+		visit(t)
+	}
+	return sortedSet(paths)
+}
