@@ -11,7 +11,7 @@ import (
 
 // Backlog holds what edits leave for a pause, so that it is not on the way to
 // their findings: confirming the results that were put together from earlier
-// ones, and storing results. All drivers of a workspace share one, which
+// ones, storing results, and making one from disk fit to start an edit from. All drivers of a workspace share one, which
 // therefore outlasts any of them. Its zero value is ready for use.
 type Backlog struct {
 	mu     sync.Mutex // guards chores
@@ -73,22 +73,31 @@ func (b *Backlog) Work(ctx context.Context, corrected func(*Difference)) {
 }
 
 func (c *chore) do(ctx context.Context) (*Difference, error) {
-	if c.result.proof != (proof{}) {
+	tasks, proven := c.result.unproven(), c.result.proof != proof{}
+	if proven {
 		c.driver.save(c.node, c.result)
+		tasks = c.node.linters
+	}
+	slot := c.driver.slot(c.node.pkg.ID)
+	if proven && !c.result.lacksRecords() || !slot.holds(c.result) {
 		return nil, nil
 	}
-	if !c.driver.slot(c.node.pkg.ID).holds(c.result) {
-		return nil, nil
-	}
-	tasks := c.result.unproven()
 	var linters []*Linter
 	for _, t := range tasks {
 		linters = append(linters, t.Linter)
 	}
 	r := c.driver.newRun(ctx, linters)
 	r.analyzersAtOnce = 1
-	_, difference, err := r.confirm(c.node, c.result, tasks)
-	return difference, err
+	if !proven {
+		_, difference, err := r.confirm(c.node, c.result, tasks)
+		return difference, err
+	}
+	recorded, err := r.analyse(c.node.copyApart(tasks), nil, c.result)
+	if err == nil {
+		recorded.proof = c.result.proof
+		slot.replace(c.result, recorded)
+	}
+	return nil, err
 }
 
 // Flush stores the results that need no confirming.

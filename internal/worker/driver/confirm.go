@@ -73,7 +73,7 @@ func (res *result) unproven() (tasks []task) {
 // The analysis shares neither syntax nor scratch files with any other, so it needs
 // no turn and holds nobody up.
 func (r *run) confirm(n *node, warm *result, linters []task) (*result, *Difference, error) {
-	whole, err := r.analyse(&node{pkg: n.pkg, imports: n.imports, linters: linters, key: n.key, exact: n.exact, frame: n.frame, apart: true}, nil, nil)
+	whole, err := r.analyse(n.copyApart(linters), nil, nil)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -95,6 +95,10 @@ func (r *run) confirm(n *node, warm *result, linters []task) (*result, *Differen
 	}
 	r.driver.slot(n.pkg.ID).replace(warm, proven)
 	return proven, difference, nil
+}
+
+func (n *node) copyApart(linters []task) *node {
+	return &node{pkg: n.pkg, imports: n.imports, linters: linters, key: n.key, exact: n.exact, frame: n.frame, apart: true}
 }
 
 // differenceOf returns nil if warm agrees with all that whole has.

@@ -48,6 +48,9 @@ func (d *Driver) save(n *node, res *result) {
 	if pkg.Immutable == "" && res.files == nil { // once loaded, it would be reused file by file
 		return
 	}
+	if res.lacksRecords() { // it is there already
+		return
+	}
 	if res.summary.unstored.Swap(false) {
 		saveSummary(res, put)
 	}

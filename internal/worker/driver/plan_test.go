@@ -170,6 +170,19 @@ func TestAnotherCheckoutStartsFromDisk(t *testing.T) {
 	testenv.Equal(t, "plans after it", b.plans, map[string]string{"example.com/shop/lib": "every file, as " + string(NoRecords)})
 }
 
+func TestPauseReadiesPackageFromDiskForAnEdit(t *testing.T) {
+	dir, store := testenv.Module(t, shop), t.TempDir()
+	want := newRig(t, dir, store).run()
+	b := newRig(t, dir, store)
+	b.driver.config.Verify = false
+	b.run()
+	b.driver.config.Backlog.Work(t.Context(), func(d *Difference) { t.Error(d) })
+	b.driver.config.Verify = true
+	b.replace("b.go", "+ 2", "+ 20")
+	testenv.Equal(t, "issues", b.run(), want)
+	testenv.Equal(t, "plans", b.plans, map[string]string{"example.com/shop": "1 of 3 files; b.go (its text changed)"})
+}
+
 func TestDeletedFileTakesItsIssues(t *testing.T) {
 	b := newRig(t, testenv.Module(t, shop), "")
 	b.run()

@@ -51,6 +51,11 @@ func (res *result) has(linters []task) bool {
 	return res != nil && !slices.ContainsFunc(linters, func(linter task) bool { return res.report(linter) == nil })
 }
 
+// lacksRecords reports whether a result came from disk, and so is no base for an edit.
+func (res *result) lacksRecords() bool {
+	return res.surface.records == nil && res.files != nil && res.health == sound && len(res.factFailures) == 0
+}
+
 func (res *result) report(linter task) *LinterResult {
 	if report := res.reports[linter.Name]; report != nil && report.task.inputs == linter.inputs {
 		return report

@@ -70,6 +70,8 @@ type run struct {
 	analyzers, linking []*analysis.Analyzer
 	linkingNames       []string
 	analyzersAtOnce    int // in one package
+	// oneDirectory says that all roots lie in one, which is then likely to be edited next.
+	oneDirectory bool
 	// cores limits this run alone, so that a small run never queues behind a large one.
 	cores   turn
 	changes sync.Map // two *surface → *change
@@ -84,6 +86,7 @@ type run struct {
 func (d *Driver) Run(ctx context.Context, roots []*workspace.Package, linters []*Linter, each func(*Outcome), progress func(api.Progress)) {
 	r := d.newRun(ctx, linters)
 	r.progress = progress
+	r.oneDirectory = !slices.ContainsFunc(roots, func(pkg *workspace.Package) bool { return pkg.Dir != roots[0].Dir })
 	for _, pkg := range roots {
 		r.add(pkg).linters = tasks(pkg, linters)
 	}
@@ -196,7 +199,7 @@ func (r *run) resolve(n *node) (*result, error) {
 	if r.config.Verify {
 		return r.verified(n, res)
 	}
-	if res.proof == (proof{}) {
+	if res.proof == (proof{}) || r.oneDirectory && len(n.linters) > 0 && res.lacksRecords() {
 		r.config.Backlog.add(r.driver, n, res)
 	}
 	return res, nil

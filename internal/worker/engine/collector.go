@@ -17,12 +17,10 @@ type collector struct {
 	running int
 	timer   *time.Timer
 
-	// allocated is the process's total at the last collection of ours.
-	allocated atomic.Uint64
-
-	collecting sync.Mutex // guards last
-	// last is what was allocated between that collection and the one before.
-	last uint64
+	collecting sync.Mutex
+	// allocated is the process's total at the last collection of ours, and last
+	// what was allocated between that and the one before.
+	allocated, last atomic.Uint64
 }
 
 const (
@@ -41,21 +39,26 @@ func newCollector() *collector {
 	c := new(collector)
 	c.timer = time.AfterFunc(time.Hour, c.collect)
 	c.timer.Stop()
-	keepRoom(c)
+	c.keepRoom()
 	return c
 }
 
-func setRoom(room uint64) {
+// setRoom allows for as much as the last check took, and for more while work goes
+// on and on, as a first run does.
+func (c *collector) setRoom(least uint64) {
+	room := min(max(least, c.last.Load(), c.recent()/2), longRoom)
 	live := max(measure("/gc/heap/live:bytes"), worthCollecting)
 	debug.SetGCPercent(max(int(100*room/live), leastPercent))
 }
 
-// keepRoom sets the heap's room now, and again after most collections. Work that goes on
-// and on, as a first run does, gets more.
-func keepRoom(c *collector) {
-	setRoom(min(max(editRoom, (measure("/gc/heap/allocs:bytes")-c.allocated.Load())/2), longRoom))
-	runtime.AddCleanup(new(*int), keepRoom, c)
+// keepRoom sets the heap's room now, and again after most collections.
+func (c *collector) keepRoom() {
+	c.setRoom(editRoom)
+	runtime.AddCleanup(new(*int), (*collector).keepRoom, c)
 }
+
+// recent returns how much was allocated since the last collection of ours.
+func (c *collector) recent() uint64 { return measure("/gc/heap/allocs:bytes") - c.allocated.Load() }
 
 // busy notes the start of a check, and returns the function to call at its end.
 func (c *collector) busy() (done func()) {
@@ -63,7 +66,7 @@ func (c *collector) busy() (done func()) {
 	defer c.mu.Unlock()
 	c.running++
 	if c.timer.Stop() {
-		setRoom(editRoom * 3 / 2) // the last check's garbage is still there, as in a fix
+		c.setRoom(editRoom * 3 / 2) // the last check's garbage is still there, as in a fix
 	}
 	return func() {
 		c.mu.Lock()
@@ -77,11 +80,11 @@ func (c *collector) busy() (done func()) {
 func (c *collector) collect() {
 	c.collecting.Lock()
 	defer c.collecting.Unlock()
-	recent := measure("/gc/heap/allocs:bytes") - c.allocated.Load()
+	recent := c.recent()
 	if recent < worthCollecting {
 		return
 	}
-	need := min(recent, c.last) // what the next check is likely to take
+	need := min(recent, c.last.Load()) // what the next check is likely to take
 	// Twice, since what linters leave in a sync.Pool, such as gosec's SSA, takes two.
 	runtime.GC()
 	if measure("/memory/classes/heap/free:bytes") > need+need/2+worthCollecting {
@@ -89,9 +92,9 @@ func (c *collector) collect() {
 	} else {
 		runtime.GC()
 	}
-	setRoom(editRoom)
 	c.allocated.Add(recent)
-	c.last = recent
+	c.last.Store(recent)
+	c.setRoom(editRoom)
 }
 
 func measure(metric string) uint64 {
