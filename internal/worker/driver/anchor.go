@@ -34,6 +34,20 @@ func (n *node) anchorTo(packages []string) anchor {
 	return anchor{packages, key.Sum()}
 }
 
+// dirs returns the directory of a node for which the anchor holds, and those of the anchor's packages.
+func (a anchor) dirs(n *node) []string {
+	dirs := []string{n.pkg.Dir}
+	if len(a.packages) > 0 {
+		below := n.editableDependencies()
+		for _, path := range a.packages {
+			if dep := below[path]; dep != nil {
+				dirs = append(dirs, dep.pkg.Dir)
+			}
+		}
+	}
+	return dirs
+}
+
 // editableDependencies returns them by their paths.
 func (n *node) editableDependencies() map[string]*node {
 	found := map[string]*node{}
@@ -52,9 +66,9 @@ func (n *node) editableDependencies() map[string]*node {
 
 // addAnchor anchors a result whose issues are all there.
 func (a *analysisState) addAnchor(res *result) {
-	quotes := slices.ContainsFunc(res.errors, quotesDependency(a.node.pkg))
+	quotes := slices.ContainsFunc(res.errors, a.parsed.quotesDependency)
 	for _, report := range res.reports {
-		quotes = quotes || slices.ContainsFunc(report.Issues, quotesDependency(a.node.pkg))
+		quotes = quotes || report.quotes
 	}
 	switch {
 	case quotes:

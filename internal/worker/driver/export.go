@@ -59,7 +59,7 @@ func (a *analysisState) collectFacts(res *result, own *store.Key) *exportedFacts
 
 // export gives a result its summary, and adds that of an editable package to the key.
 func (a *analysisState) export(res *result, facts *exportedFacts, own *store.Key, out *outward) {
-	res.summary = a.run.driver.summarise(a.node.pkg.Dir, a.parsed.fset, a.partial.pkg, facts.all)
+	res.summary = a.run.driver.summarise(a.parsed.fset, a.partial.pkg, facts.all)
 	res.summary.unstored.Store(res.proof != proof{})
 	if a.node.pkg.Immutable == "" {
 		a.hashAPI(own, out, facts)

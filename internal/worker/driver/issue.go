@@ -2,15 +2,11 @@ package driver
 
 import (
 	"go/token"
-	"path/filepath"
-	"regexp"
-	"slices"
 	"strings"
 
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/hotlint/hotlint/internal/api"
-	"github.com/hotlint/hotlint/internal/worker/workspace"
 )
 
 // position follows //line directives where they lead to one of the package's
@@ -94,31 +90,4 @@ func (p *parsed) fix(suggested analysis.SuggestedFix) (api.Fix, bool) {
 		fix.Edits = append(fix.Edits, api.Edit{Path: file.Name(), Start: file.Offset(edit.Pos), End: file.Offset(edit.End), Text: string(edit.NewText)})
 	}
 	return fix, len(fix.Edits) > 0
-}
-
-var quotedPosition = regexp.MustCompile("[^\\s`\"(]+\\.go:[0-9]+-?")
-
-// spansFiles reports whether an issue says anything about another file.
-func spansFiles(issue api.Issue) bool {
-	return strings.Contains(issue.Text, ".go:") || strings.Contains(issue.Text, "(declared at line ") || strings.Contains(issue.Text, "nil (line") ||
-		spellsInstance(issue) ||
-		slices.ContainsFunc(issue.Related, func(note api.Related) bool { return note.Path != issue.Path }) ||
-		slices.ContainsFunc(issue.Fixes, func(fix api.Fix) bool {
-			return slices.ContainsFunc(fix.Edits, func(edit api.Edit) bool { return edit.Path != issue.Path })
-		})
-}
-
-// quotesDependency returns a test for issues that lie outside the package, or whose
-// text may have a position there. There is no telling where a relative path starts,
-// but only the package's own code is quoted by a range of lines.
-func quotesDependency(pkg *workspace.Package) func(api.Issue) bool {
-	return func(issue api.Issue) bool {
-		if strings.HasSuffix(issue.Path, ".go") && filepath.Dir(issue.Path) != pkg.Dir {
-			return true
-		}
-		return strings.Contains(issue.Text, ".go:") && slices.ContainsFunc(quotedPosition.FindAllString(issue.Text, -1), func(quote string) bool {
-			name := filepath.FromSlash(quote[:strings.LastIndexByte(quote, ':')])
-			return !strings.HasSuffix(quote, "-") && !slices.ContainsFunc(pkg.Files, func(f *workspace.File) bool { return f.Path == name })
-		})
-	}
 }

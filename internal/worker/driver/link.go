@@ -26,6 +26,8 @@ type Link struct {
 	Names []string
 	// Imports says that the file counts as edited when the package gains or loses an import.
 	Imports bool
+	// Declarations says that it does when any declaration changes, here or in an import.
+	Declarations bool
 }
 
 // CheckedFile is a file that compiles, as Traits.Link is shown it.
@@ -60,6 +62,7 @@ func (u *unit) addLinks(r *record, s *workspace.Syntax) {
 		link := u.config.Traits(analyzer).Link(&file)
 		r.links[analyzer] = recordedLink{whole: link.Whole, follows: u.ownKeys(link.Follows), holds: u.ownKeys(link.Holds)}
 		r.implied, r.mindsImports = append(r.implied, link.Names...), r.mindsImports || link.Imports
+		r.sketch.MindsAll = r.sketch.MindsAll || link.Declarations
 	}
 }
 

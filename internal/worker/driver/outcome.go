@@ -41,6 +41,8 @@ type LinterResult struct {
 
 	task  task // only its inputs, if the report came from disk
 	proof proof
+	// quotes says that an issue may have a position in a dependency.
+	quotes bool
 }
 
 func (n *node) outcome() *Outcome {

@@ -35,6 +35,8 @@ type parsed struct {
 
 	shadow func() (Disk, error)
 	vetted func() error
+
+	takesImportedVariable func() bool
 }
 
 func (r *run) parse(n *node) (_ *parsed, err error) {
@@ -71,6 +73,7 @@ func (r *run) parse(n *node) (_ *parsed, err error) {
 	p.fset = p.world.fileSet(files)
 	p.shadow = sync.OnceValues(func() (Disk, error) { return p.makeShadow("unsaved", slices.Concat(pkg.Files, pkg.Unbuilt)) })
 	p.vetted = sync.OnceValue(p.vetLineDirectives)
+	p.takesImportedVariable = sync.OnceValue(p.findImportedVariable)
 	return p, nil
 }
 

@@ -52,12 +52,12 @@ func (d *Driver) save(n *node, res *result) {
 		return
 	}
 	if res.summary.unstored.Swap(false) {
-		saveSummary(res, put)
+		saveSummary(n, res, put)
 	}
 	d.saveReports(pkg, res, put)
 }
 
-func saveSummary(res *result, put putter) {
+func saveSummary(n *node, res *result, put putter) {
 	encoded, err := res.summary.encoded()
 	if err != nil {
 		return
@@ -67,7 +67,7 @@ func saveSummary(res *result, put putter) {
 		return
 	}
 	data := slices.Concat(res.surface.api[:], res.anchor.text[:])
-	for _, field := range [][]byte{[]byte(encoded.dir), encoded.types, encoded.facts, outwardData.Bytes(), []byte(strings.Join(res.anchor.packages, " "))} {
+	for _, field := range [][]byte{[]byte(strings.Join(res.anchor.dirs(n), "\x00")), encoded.types, encoded.facts, outwardData.Bytes(), []byte(strings.Join(res.anchor.packages, " "))} {
 		data = append(binary.BigEndian.AppendUint32(data, uint32(len(field))), field...)
 	}
 	put(res.key, data)
@@ -96,7 +96,11 @@ func (d *Driver) load(n *node) *result {
 	if res.anchor.packages = strings.Fields(string(fields[4])); !res.anchor.holdsFor(n) {
 		return nil
 	}
-	encoded := &encodedSummary{dir: string(fields[0]), types: fields[1], facts: fields[2]}
+	encoded := &encodedSummary{types: fields[1], facts: fields[2], moves: map[string]string{}}
+	was, now := strings.Split(string(fields[0]), "\x00"), res.anchor.dirs(n)
+	for i := range min(len(was), len(now)) {
+		encoded.moves[was[i]] = now[i]
+	}
 	res.summary = &summary{encoded: func() (*encodedSummary, error) { return encoded, nil }}
 	res.surface.outward = sync.OnceValue(func() *outward {
 		if out := new(outward); gob.NewDecoder(bytes.NewReader(fields[3])).Decode(out) == nil {
@@ -136,7 +140,7 @@ func (d *Driver) reportsKey(pkg *workspace.Package, key source.Hash) source.Hash
 func (d *Driver) saveReports(pkg *workspace.Package, res *result, put putter) {
 	var stored []storedReport
 	for name, report := range res.reports {
-		if report.proof.key == res.key && report.Failure == "" && !slices.ContainsFunc(report.Issues, quotesDependency(pkg)) {
+		if report.proof.key == res.key && report.Failure == "" && !report.quotes {
 			stored = append(stored, storedReport{name, report.task.inputs, moved(report.Issues, d.config.Workspace.Go.Dir, rootMark)})
 		}
 	}

@@ -190,7 +190,7 @@ func (u *unit) findParameterOwners() map[*types.Var]*types.Func {
 func (u *unit) newRecord(s *workspace.Syntax) *record {
 	r := &record{sketch: sketchOf(s), generics: u.genericsOf(s), literals: u.literalsOf(s)}
 	r.doubtful = len(u.errors) > 0 && (slices.ContainsFunc(u.errors, func(e api.Issue) bool { return e.Path == s.File.Path }) || u.mayHideError(s))
-	r.sketch.DotImports = slices.ContainsFunc(s.AST.Imports, func(spec *ast.ImportSpec) bool { return spec.Name.String() == "." })
+	r.sketch.MindsAll = slices.ContainsFunc(s.AST.Imports, func(spec *ast.ImportSpec) bool { return spec.Name.String() == "." })
 	for _, linkname := range linknames(s) {
 		r.implied = append(r.implied, linkname.local)
 	}

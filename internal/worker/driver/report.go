@@ -63,6 +63,7 @@ func (a *analysisState) addReports(res *result, linters []task) {
 	for _, s := range parts {
 		report := res.reports[s.linter.Name]
 		report.Issues = append(report.Issues, s.issues...)
+		report.quotes = report.quotes || slices.ContainsFunc(s.issues, a.parsed.quotesDependency)
 		if s.err != nil && report.Failure == "" {
 			report.Failure = s.err.Error()
 		}

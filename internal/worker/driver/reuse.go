@@ -65,7 +65,7 @@ func (r *run) firstPlan(p *parsed, base *result, now *surface) (*edit, *Plan) {
 		case file.mindsImports && reimported:
 			plan.add(i, MindsImports)
 		case len(e.changed) == 0:
-		case e.changed.Among(s.Identifiers()) || declared.Among(file.implied) || file.sketch.DotImports && len(declared) > 0:
+		case e.changed.Among(s.Identifiers()) || declared.Among(file.implied) || file.sketch.MindsAll && len(declared) > 0:
 			plan.add(i, MentionsChange)
 		case captured[s.File.Path]:
 			plan.add(i, FixCaptured)

@@ -24,12 +24,13 @@ type summary struct {
 }
 
 type encodedSummary struct {
-	dir   string // where the source was; another checkout's files lie elsewhere
 	types []byte // export data
 	facts []byte
+	// moves says where the directories now lie that another checkout's export data names.
+	moves map[string]string
 }
 
-func (d *Driver) summarise(dir string, fset *token.FileSet, pkg *types.Package, facts []fact) *summary {
+func (d *Driver) summarise(fset *token.FileSet, pkg *types.Package, facts []fact) *summary {
 	return &summary{encoded: sync.OnceValues(func() (_ *encodedSummary, err error) {
 		defer recovered(&err)
 		var exported bytes.Buffer
@@ -37,7 +38,7 @@ func (d *Driver) summarise(dir string, fset *token.FileSet, pkg *types.Package, 
 			return nil, err
 		}
 		encodedFacts, err := d.encodeFacts(facts)
-		return &encodedSummary{dir: dir, types: exported.Bytes(), facts: encodedFacts}, err
+		return &encodedSummary{types: exported.Bytes(), facts: encodedFacts}, err
 	})}
 }
 
@@ -123,8 +124,14 @@ func (d *Driver) decode(pkg *workspace.Package, s *summary, imports []*imported)
 	}
 	decoded.types.SetImports(direct)
 	for f := range fset.Iterate {
-		if rest, inside := strings.CutPrefix(f.Name(), encoded.dir); inside && encoded.dir != pkg.Dir {
-			f = workspace.Renamed(f, nil, func(string) string { return pkg.Dir + rest })
+		var from string
+		for dir := range encoded.moves {
+			if strings.HasPrefix(f.Name(), dir) && len(dir) > len(from) {
+				from = dir
+			}
+		}
+		if to := encoded.moves[from]; to != from {
+			f = workspace.Renamed(f, nil, func(name string) string { return to + name[len(from):] })
 		}
 		decoded.files = append(decoded.files, f)
 	}

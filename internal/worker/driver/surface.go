@@ -45,7 +45,7 @@ type sketch struct {
 	// Exported are all of its names that could be another package's, with those that
 	// the Linking analyzers imply.
 	Exported, Linking []string
-	DotImports        bool // it declares names that it need not mention
+	MindsAll          bool // any declaration may matter to it, as under a dot import
 }
 
 func newSurface(n *node) *surface {
@@ -94,7 +94,7 @@ func (r *run) spared(n *node, base *result) *result {
 	}
 	old := base.surface.outward()
 	if old == nil || slices.ContainsFunc(old.Files, func(file *sketch) bool {
-		return file.DotImports && len(c.declared) > 0 || c.declared.Among(file.Exported) || c.called.Among(file.Exported) ||
+		return file.MindsAll && len(c.declared) > 0 || c.declared.Among(file.Exported) || c.called.Among(file.Exported) ||
 			slices.ContainsFunc(r.linkingNames, func(name string) bool { return !slices.Contains(file.Linking, name) })
 	}) {
 		return nil

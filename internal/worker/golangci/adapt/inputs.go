@@ -1,6 +1,7 @@
 package adapt
 
 import (
+	"context"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -8,8 +9,12 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
 
+	stockconfig "github.com/golangci/golangci-lint/v2/pkg/config"
+
+	"github.com/hotlint/hotlint/internal/git"
 	"github.com/hotlint/hotlint/internal/source"
 	"github.com/hotlint/hotlint/internal/source/stamp"
 	"github.com/hotlint/hotlint/internal/worker/workspace"
@@ -42,9 +47,25 @@ func today(s *site) inputs {
 			return "", nil
 		}
 	}
+	gitFiles := sync.OnceValue(func() []string { // one of them changes with each commit and each `git add`
+		g, err := git.Open(context.Background(), s.workspace.Go.Dir, os.Environ())
+		if err != nil {
+			return nil
+		}
+		paths, _ := g.Line(context.Background(), "rev-parse", "--git-path", "index", "--git-path", "logs/HEAD") // none outside a repository
+		return strings.Split(paths, "\n")
+	})
 	return func(pkg *workspace.Package) (string, error) {
-		state := []string{pkg.Dir, time.Now().Format(time.DateOnly)}
+		state := []string{pkg.Dir, strconv.Itoa(time.Now().Year())}
+		for _, path := range gitFiles() {
+			if info, err := os.Stat(path); err == nil {
+				state = append(state, fmt.Sprint(info.ModTime().UnixNano(), info.Size()))
+			}
+		}
 		for _, f := range pkg.Files {
+			if info, err := os.Stat(f.Path); err == nil {
+				state = append(state, strconv.Itoa(info.ModTime().Year()))
+			}
 			if !f.Verbatim && workspace.ReadFile(f.Path).Hash != f.Hash {
 				state = append(state, f.Path)
 			}
@@ -111,6 +132,10 @@ func ownConfigs(s *site) inputs {
 
 func mndReadsRoot(s *site) bool         { return len(s.settings().Mnd.IgnoredFiles) > 0 }
 func protogetterReadsRoot(s *site) bool { return len(s.settings().ProtoGetter.SkipFiles) > 0 }
+
+func testpackageReadsRoot(s *site) bool {
+	return s.settings().Testpackage.SkipRegexp != stockconfig.NewDefault().Linters.Settings.Testpackage.SkipRegexp
+}
 
 func depguardReadsRoot(s *site) bool {
 	for _, rule := range s.settings().Depguard.Rules {

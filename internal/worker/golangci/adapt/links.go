@@ -221,6 +221,8 @@ func exampleLink(f *driver.CheckedFile) (link driver.Link) {
 	for _, decl := range each[*ast.FuncDecl](f.Root) {
 		if subject, ok := strings.CutPrefix(decl.Name.Name, "Example"); ok {
 			link.Names, link.Imports = append(link.Names, strings.Split(subject, "_")...), true
+			// An import's unexported type counts once any exported declaration leads to it.
+			link.Declarations = link.Declarations || subject != "" && subject[0] != '_' && !token.IsExported(subject)
 		}
 	}
 	return link
@@ -239,6 +241,12 @@ func errorTextLink(f *driver.CheckedFile) (link driver.Link) {
 		}
 	}
 	return link
+}
+
+// oldTestMainLink: before Go 1.15, SA3000 credits TestMain with an os.Exit in any earlier initialiser.
+func oldTestMainLink(f *driver.CheckedFile) driver.Link {
+	isOld := func(release string) bool { return release != "" && version.Compare(release, "go1.15") < 0 }
+	return driver.Link{Whole: (isOld(f.Types.GoVersion()) || isOld(f.AST.GoVersion)) && slices.Contains(f.Identifiers(), "TestMain")}
 }
 
 // sortAliasLink: SA4029 follows an alias to one of sort's types, but only starts if

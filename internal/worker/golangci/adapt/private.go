@@ -7,6 +7,7 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"sync"
 	_ "unsafe" // for go:linkname
 
 	"github.com/golangci/golangci-lint/v2/pkg/goanalysis"
@@ -43,6 +44,11 @@ var reviveNames []struct{}
 //
 //go:linkname pureByName honnef.co/go/tools/analysis/facts/purity.pureStdlib
 var pureByName map[string]struct{}
+
+// xmlTypes holds each type that SA1026 has ever seen marshalled as XML.
+//
+//go:linkname xmlTypes honnef.co/go/tools/staticcheck/fakexml.tinfoMap
+var xmlTypes sync.Map
 
 // usageNode has the layout of unused.Node.
 type usageNode struct {

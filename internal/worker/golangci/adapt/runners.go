@@ -203,3 +203,12 @@ func printfRunner(s *site) runner {
 		return run(p, pass)
 	}
 }
+
+// xmlRunner: its cache would keep every edit's types alive.
+func xmlRunner(s *site) runner {
+	run := s.stockRunner()
+	return func(p *driver.Pass, pass *analysis.Pass) (any, error) {
+		defer xmlTypes.Clear()
+		return run(p, pass)
+	}
+}

@@ -86,7 +86,8 @@ func (f *flow) mayReachComparison(value inspector.Cursor) bool {
 	case edge.CallExpr_Fun, edge.ParenExpr_X, edge.SelectorExpr_Sel, edge.IndexExpr_X, edge.IndexListExpr_X:
 		return f.mayReachComparison(parent)
 	case edge.CallExpr_Args:
-		return f.info.Types[parent.Node().(*ast.CallExpr).Fun].IsType() && f.mayReachComparison(parent)
+		callee := parent.Node().(*ast.CallExpr).Fun
+		return objectOf(f.info, ast.Unparen(callee)) == types.Universe.Lookup("new") || f.info.Types[callee].IsType() && f.mayReachComparison(parent)
 	case edge.AssignStmt_Rhs:
 		assign := parent.Node().(*ast.AssignStmt)
 		return f.throughVariables(parent, len(assign.Lhs) > len(assign.Rhs), i, assign.Lhs)

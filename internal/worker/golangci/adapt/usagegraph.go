@@ -38,6 +38,8 @@ type usageObject struct {
 	index      int
 	kind, name string
 	at         token.Position
+	// unmet says that the piece has no edge at it. unused then knows it only if another piece has.
+	unmet bool
 }
 
 // usageDrawer draws the pieces of one pass.
@@ -107,6 +109,15 @@ func (d *usageDrawer) draw(files []*ast.File, instances map[*ast.Ident]types.Ins
 		}
 		g.uses[index], g.owns[index] = node.uses, node.owns
 	}
+	met := len(g.declared)
+	for id, object := range d.given {
+		if field, ok := object.(*types.Var); ok && indexes[id] == 0 && field.IsField() && declares(d.Syntax[workspace.IndexAt(d.Syntax, field.Pos())]) {
+			indexOf(unused.NodeID(id))
+		}
+	}
+	for i := met; i < len(g.declared); i++ {
+		g.declared[i].unmet = true
+	}
 	return g
 }
 
@@ -132,7 +143,7 @@ func (g *usageGraph) add(object types.Object, files []*workspace.Syntax, declare
 		g.ids[index] = objectID{binary.BigEndian.Uint64(outline.Shape.Decls[after-1].Hash[:]), int(pos - outline.Starts[after-1])}
 	}
 	if declares(s) {
-		g.declared = append(g.declared, usageObject{index, usageKind(object), usageName(object), s.Token.PositionFor(pos, false)})
+		g.declared = append(g.declared, usageObject{index: index, kind: usageKind(object), name: usageName(object), at: s.Token.PositionFor(pos, false)})
 	}
 }
 
@@ -201,7 +212,7 @@ func reportUnused(p *driver.Pass, pieces ...*usageGraph) {
 	for i, piece := range pieces {
 		reportIn(p, piece, func(object usageObject) (isUsed, isQuiet bool) {
 			number := joined[i][object.index]
-			return used[number], quiet[number]
+			return used[number], quiet[number] || object.unmet && next[first[number]] < 0
 		})
 	}
 }
