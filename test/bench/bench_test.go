@@ -27,7 +27,7 @@ func TestEditsFitEverySubject(t *testing.T) {
 			s := &site{subject: sub, root: t.TempDir()}
 			testenv.WriteFile(t, s.path(), text)
 			proofs := map[string]bool{}
-			for i, edit := range []edit{editBody, editBody, addDeclaration, changeSignature, changeSignature, addFile, addFixable} {
+			for i, edit := range []edit{editBody, editBody, addDeclaration, changeSignature, changeSignature, addImport, addFile, addFixable} {
 				c, err := edit(t.Context(), s)
 				testenv.Check(t, err)
 				testenv.Check(t, c.save())
@@ -76,11 +76,31 @@ func TestTargets(t *testing.T) {
 		{target{mean: 19}, rows, "mean 19×: met"},
 		{target{mean: 21}, rows, "mean 21×: **missed**"},
 		{target{mean: 19, each: 10}, rows, "mean 19×, each 10×: **missed**"},
+		{target{mean: 19, tenth: 7}, rows, "mean 19×, slowest tenth 7×: met"},
+		{target{mean: 19, tenth: 9}, rows, "mean 19×, slowest tenth 9×: **missed**"},
 		{target{slack: 50 * ms}, slower, "each within 50 ms: met"},
 		{target{slack: 30 * ms}, slower, "each within 30 ms: **missed**"},
 	} {
 		if got := c.target.judge(c.rows); got != c.want {
 			t.Errorf("got %q, want %q", got, c.want)
+		}
+	}
+}
+
+func TestSlowestTenth(t *testing.T) {
+	var rows []row
+	for speed := time.Duration(20); speed > 0; speed-- {
+		rows = append(rows, row{ours: sample{time: time.Second}, theirs: sample{time: speed * speed * time.Second}})
+	}
+	testenv.Equal(t, "the mean of 1× and 4×", times(mean(slowestTenth(rows)).speed()), "2.0×")
+}
+
+func TestOtherFindingsFail(t *testing.T) {
+	const a, b = "a.go:1:2: one (govet)\n\tcode\n", "b.go:3: two (lll)\n"
+	testenv.Check(t, sameFindings(a+b, b+a+"2 issues:\n"))
+	for _, ours := range []string{a, a + b + b} {
+		if sameFindings(ours, a+b) == nil {
+			t.Errorf("%q was accepted", ours)
 		}
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -44,23 +45,30 @@ func process(args func(*site) []string) tool {
 	}
 }
 
-func hotlint(command string) tool {
-	return process(func(s *site) []string {
-		return []string{s.hotlint, command, fmt.Sprint("--no-recurse=", !s.whole), s.scope()}
-	})
+func hotlint(command ...string) tool {
+	return process(func(s *site) []string { return append([]string{s.hotlint}, s.checkArguments(command...)...) })
+}
+
+func (s *site) checkArguments(command ...string) []string {
+	dirs, recursive := s.scope()
+	return slices.Concat(command, []string{fmt.Sprint("--no-recurse=", !recursive)}, dirs)
 }
 
 func golangciLint(flags ...string) tool {
-	return process(func(s *site) []string {
-		pattern := s.scope()
-		if s.whole {
-			pattern = "./..."
-		}
-		return append([]string{
-			s.golangci, "run", pattern, "--allow-parallel-runners", "--timeout=0",
-			"--max-issues-per-linter=0", "--max-same-issues=0", "--uniq-by-line=false",
-		}, flags...)
-	})
+	return process(func(s *site) []string { return slices.Concat([]string{s.golangci}, s.runArguments(), flags) })
+}
+
+// runThroughLink is hotlint in golangci-lint's place.
+var runThroughLink = process(func(s *site) []string { return append([]string{s.link}, s.runArguments()...) })
+
+func (s *site) runArguments() []string {
+	patterns := append([]string{s.packageDir()}, s.alsoLookAt...)
+	if s.whole {
+		patterns = s.patterns()
+	}
+	return append([]string{
+		"run", "--allow-parallel-runners", "--timeout=0", "--max-issues-per-linter=0", "--max-same-issues=0", "--uniq-by-line=false",
+	}, patterns...)
 }
 
 // fixing makes a tool's answer the file that it leaves.

@@ -22,12 +22,13 @@ const editedPackage = 20
 
 func generated(name string, size shape) subject {
 	return subject{
-		name:     name + "/" + string(defaultLinters),
-		module:   name,
-		create:   func(_ context.Context, dir string) error { return size.write(dir) },
-		config:   defaultLinters,
-		file:     fmt.Sprintf("p%d/f0.go", min(editedPackage, size.packages-1)),
-		function: "Join0x0",
+		name:       name + "/" + string(defaultLinters),
+		module:     name,
+		create:     func(_ context.Context, dir string) error { return size.write(dir) },
+		config:     defaultLinters,
+		file:       fmt.Sprintf("p%d/f0.go", min(editedPackage, size.packages-1)),
+		function:   "Join0x0",
+		importsFmt: true,
 	}
 }
 

@@ -2,8 +2,11 @@ package main
 
 import (
 	"context"
+	"debug/buildinfo"
+	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"log"
 	"os"
 	"os/exec"
@@ -12,14 +15,13 @@ import (
 	"strings"
 )
 
-const goplsVersion = "v0.23.0"
-
 // A lab is the work directory, with the programs to compare.
 type lab struct {
 	dir string
 	// hotlint and gopls lie in the lab, which tells their processes from others on the machine.
 	hotlint, gopls string
 	golangci       string
+	link           string // to hotlint, under golangci-lint's name
 	empty          string // a Go program that does nothing
 }
 
@@ -34,8 +36,11 @@ func newLab(ctx context.Context, dir, binary string) (l *lab, err error) {
 	if dir, err = filepath.EvalSymlinks(dir); err != nil {
 		return nil, err
 	}
-	bin := filepath.Join(dir, "bin")
-	l = &lab{dir: dir, hotlint: filepath.Join(bin, "hotlint"), gopls: filepath.Join(bin, "gopls"), empty: filepath.Join(bin, "empty")}
+	l = &lab{dir: dir}
+	l.hotlint, l.gopls, l.link, l.empty = l.program("hotlint"), l.program("gopls"), l.program("golangci-lint"), l.program("empty")
+	if err := os.Symlink("hotlint", l.link); err != nil && !errors.Is(err, fs.ErrExist) {
+		return nil, err
+	}
 	log.Print("preparing the programs")
 	if binary == "" {
 		_, err = output(ctx, "", "go", "build", "-o", l.hotlint, "github.com/hotlint/hotlint")
@@ -49,18 +54,32 @@ func newLab(ctx context.Context, dir, binary string) (l *lab, err error) {
 	return l, err
 }
 
-func (l *lab) installGopls(ctx context.Context) error {
-	_, err := output(ctx, "", "env", "GOBIN="+filepath.Dir(l.gopls), "go", "install", "golang.org/x/tools/gopls@"+goplsVersion)
+func (l *lab) program(name string) string { return filepath.Join(l.dir, "bin", name) }
+
+// install builds a published program, with a newer Go if it needs one.
+func (l *lab) install(ctx context.Context, query string) error {
+	_, err := output(ctx, "", "env", "GOBIN="+filepath.Dir(l.hotlint), "GOTOOLCHAIN=auto", "go", "install", query)
 	return err
 }
 
-func (l *lab) buildEmpty(ctx context.Context) error {
+func (l *lab) installGopls(ctx context.Context) (version string, err error) {
+	if err := l.install(ctx, "golang.org/x/tools/gopls@latest"); err != nil {
+		return "", err
+	}
+	info, err := buildinfo.ReadFile(l.gopls)
+	if err != nil {
+		return "", err
+	}
+	return info.Main.Version, nil
+}
+
+func (l *lab) buildEmpty(ctx context.Context) (version string, err error) {
 	source := l.empty + ".go"
 	if err := writeFile(source, "package main\n\nfunc main() {}\n"); err != nil {
-		return err
+		return "", err
 	}
-	_, err := output(ctx, "", "go", "build", "-o", l.empty, source)
-	return err
+	_, err = output(ctx, "", "go", "build", "-o", l.empty, source)
+	return "", err
 }
 
 // describe prints the hardware and the versions.
@@ -79,12 +98,17 @@ func (l *lab) describe(ctx context.Context, out io.Writer) error {
 
 // output runs a command that is not being measured, with the user's own environment.
 func output(ctx context.Context, dir string, args ...string) (string, error) {
-	var stderr strings.Builder
 	cmd := exec.CommandContext(ctx, args[0], args[1:]...)
-	cmd.Dir, cmd.Stderr = dir, &stderr
+	cmd.Dir = dir
+	return outputOf(cmd)
+}
+
+func outputOf(cmd *exec.Cmd) (string, error) {
+	var stderr strings.Builder
+	cmd.Stderr = &stderr
 	out, err := cmd.Output()
 	if err != nil {
-		return "", fmt.Errorf("%s: %w\n%s", strings.Join(args, " "), err, &stderr)
+		return "", fmt.Errorf("%s: %w\n%s", strings.Join(cmd.Args, " "), err, &stderr)
 	}
 	return strings.TrimSpace(string(out)), nil
 }

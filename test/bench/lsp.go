@@ -14,7 +14,7 @@ import (
 // editorPatience ends the wait for diagnostics that never come.
 const editorPatience = 5 * time.Minute
 
-// An editor is a client of the language server, with one open file.
+// An editor is a client of the language server, with the last edited file open.
 type editor struct {
 	conn      jsonrpc2.Conn
 	uri       uri.URI
@@ -38,7 +38,7 @@ func typing(ctx context.Context, s *site) (asker, error) {
 	}
 	s.cleanups = append(s.cleanups, func() error { return errors.Join(in.Close(), cmd.Wait()) })
 
-	e := &editor{uri: uri.File(s.path()), published: make(chan publication, 64)}
+	e := &editor{published: make(chan publication, 64)}
 	e.conn = jsonrpc2.NewConn(jsonrpc2.NewStream(struct {
 		io.Reader
 		io.WriteCloser
@@ -53,7 +53,7 @@ func typing(ctx context.Context, s *site) (asker, error) {
 
 func (e *editor) hear(_ context.Context, req *jsonrpc2.Request) (any, error) {
 	var p publication
-	if req.Method() == "textDocument/publishDiagnostics" && json.Unmarshal(req.Params(), &p) == nil && p.URI == e.uri {
+	if req.Method() == "textDocument/publishDiagnostics" && json.Unmarshal(req.Params(), &p) == nil && p.Version > 0 {
 		e.published <- p
 	}
 	return nil, nil
@@ -67,7 +67,13 @@ func (e *editor) ask(ctx context.Context, c *change) (answer, error) {
 		"textDocument":   object{"uri": e.uri, "version": e.version},
 		"contentChanges": []object{{"text": c.after}},
 	}
-	if e.version == 1 {
+	if edited := uri.File(c.path); edited != e.uri {
+		if e.uri != "" {
+			if err := e.conn.Notify(ctx, "textDocument/didClose", object{"textDocument": object{"uri": e.uri}}); err != nil {
+				return answer{}, err
+			}
+		}
+		e.uri = edited
 		method, params = "textDocument/didOpen", object{
 			"textDocument": object{"uri": e.uri, "version": e.version, "languageId": "go", "text": c.after},
 		}
@@ -80,7 +86,7 @@ func (e *editor) ask(ctx context.Context, c *change) (answer, error) {
 		case <-ctx.Done():
 			return answer{}, ctx.Err()
 		case p := <-e.published:
-			if p.Version == e.version {
+			if p.URI == e.uri && p.Version == e.version {
 				return answer{text: string(p.Diagnostics)}, nil
 			}
 		}

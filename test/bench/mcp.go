@@ -14,7 +14,7 @@ import (
 const everyFinding = 1_000_000
 
 // mcpTool starts a program's MCP server, and calls one of its tools after each change.
-func (s *site) mcpTool(ctx context.Context, program, name string, arguments object) (asker, error) {
+func (s *site) mcpTool(ctx context.Context, program, name string, arguments func() object) (asker, error) {
 	client := mcp.NewClient(&mcp.Implementation{Name: "bench", Version: "1"}, nil)
 	session, err := client.Connect(ctx, &mcp.CommandTransport{Command: s.command(ctx, program, "mcp")}, nil)
 	if err != nil {
@@ -26,7 +26,7 @@ func (s *site) mcpTool(ctx context.Context, program, name string, arguments obje
 	})
 	return func(ctx context.Context, _ *change) (answer, error) {
 		for {
-			result, err := session.CallTool(ctx, &mcp.CallToolParams{Name: name, Arguments: arguments})
+			result, err := session.CallTool(ctx, &mcp.CallToolParams{Name: name, Arguments: arguments()})
 			if err != nil {
 				return answer{}, err
 			}
@@ -61,17 +61,20 @@ func firstSkip(result *mcp.CallToolResult) object {
 }
 
 func inspect(ctx context.Context, s *site) (asker, error) {
-	return s.mcpTool(ctx, s.hotlint, "inspect", object{"paths": []string{s.scope()}, "recursive": s.whole, "limit": everyFinding})
+	return s.mcpTool(ctx, s.hotlint, "inspect", func() object {
+		dirs, recursive := s.scope()
+		return object{"paths": dirs, "recursive": recursive, "limit": everyFinding}
+	})
 }
 
 func inspectFile(ctx context.Context, s *site) (asker, error) {
-	return s.mcpTool(ctx, s.hotlint, "inspect", object{"paths": []string{s.file}, "limit": everyFinding})
+	return s.mcpTool(ctx, s.hotlint, "inspect", func() object { return object{"paths": []string{s.file}, "limit": everyFinding} })
 }
 
 func autofixFile(ctx context.Context, s *site) (asker, error) {
-	return s.mcpTool(ctx, s.hotlint, "autofix", object{"paths": []string{s.file}})
+	return s.mcpTool(ctx, s.hotlint, "autofix", func() object { return object{"paths": []string{s.file}} })
 }
 
 func goplsDiagnostics(ctx context.Context, s *site) (asker, error) {
-	return s.mcpTool(ctx, s.gopls, "go_diagnostics", object{"files": []string{s.path()}})
+	return s.mcpTool(ctx, s.gopls, "go_diagnostics", func() object { return object{"files": []string{s.path()}} })
 }

@@ -21,21 +21,31 @@ type proc struct {
 	worker bool
 }
 
-// running lists a program's processes.
-func running(program string) (list []proc) {
+// processes lists those that pass a test, which gets a process's ID.
+func processes(wanted func(pid string) bool) (list []proc) {
 	dirs, _ := filepath.Glob("/proc/[0-9]*") // the pattern is valid
 	for _, dir := range dirs {
 		pid := filepath.Base(dir)
-		if exe, _ := os.Readlink(dir + "/exe"); exe != program {
+		if !wanted(pid) {
 			continue
 		}
 		// Between fork and exec, a child looks like its parent and shares its memory.
 		args := readProc(pid + "/cmdline")
-		if args != readProc(procField(pid+"/status", "PPid")+"/cmdline") {
+		if args != readProc(parentOf(pid)+"/cmdline") {
 			list = append(list, proc{pid, strings.Contains(args, "\x00"+worker.Command+"\x00")})
 		}
 	}
 	return list
+}
+
+func parentOf(pid string) string { return procField(pid+"/status", "PPid") }
+
+// running lists a program's processes.
+func running(program string) []proc {
+	return processes(func(pid string) bool {
+		exe, _ := os.Readlink("/proc/" + pid + "/exe")
+		return exe == program
+	})
 }
 
 // readProc returns nothing for a process that has ended, and where there is no /proc.
@@ -73,28 +83,62 @@ func watchMemory(program string) func() memory {
 		// This resets the peak. If it fails, the peak is an earlier and higher one.
 		_ = os.WriteFile("/proc/"+p.pid+"/clear_refs", []byte("5"), 0)
 	}
-	stop, result := make(chan struct{}), make(chan memory)
-	go func() {
-		peaks := map[proc]int64{}
-		for stopped := false; !stopped; {
-			select {
-			case <-stop:
-				stopped = true
-			case <-time.After(pollInterval):
-			}
-			for _, p := range running(program) {
-				peaks[p] = max(peaks[p], procBytes(p.pid+"/status", "VmHWM"))
-			}
+	peaks := map[proc]int64{}
+	stop := poll(func() {
+		for _, p := range running(program) {
+			peaks[p] = max(peaks[p], procBytes(p.pid+"/status", "VmHWM"))
 		}
-		var total memory
+	})
+	return func() (total memory) {
+		stop()
 		for p, peak := range peaks {
 			total.add(p, peak)
 		}
-		result <- total
-	}()
+		return total
+	}
+}
+
+// watchDescendants returns a function that ends the watch, and gives the most
+// memory that all the benchmark's descendants held at one time, go commands included.
+func watchDescendants() func() memory {
+	ours := map[string]bool{"": false, "0": false, strconv.Itoa(os.Getpid()): true}
+	var isOurs func(pid string) bool
+	isOurs = func(pid string) bool {
+		if _, known := ours[pid]; !known {
+			ours[pid] = isOurs(parentOf(pid))
+		}
+		return ours[pid]
+	}
+	var peak memory
+	stop := poll(func() {
+		var now memory
+		for _, p := range processes(func(pid string) bool { return isOurs(pid) && pid != strconv.Itoa(os.Getpid()) }) {
+			now.add(p, procBytes(p.pid+"/status", "VmRSS"))
+		}
+		peak = memory{max(peak.all, now.all), max(peak.worker, now.worker)}
+	})
 	return func() memory {
-		close(stop)
-		return <-result
+		stop()
+		return peak
+	}
+}
+
+// poll calls look again and again, and a last time within stop.
+func poll(look func()) (stop func()) {
+	stopping, stopped := make(chan struct{}), make(chan struct{})
+	go func() {
+		defer close(stopped)
+		for last := false; !last; look() {
+			select {
+			case <-stopping:
+				last = true
+			case <-time.After(pollInterval):
+			}
+		}
+	}()
+	return func() {
+		close(stopping)
+		<-stopped
 	}
 }
 

@@ -61,7 +61,7 @@ func checkNewCode(ctx context.Context, l *lab, size shape, rounds int) (sample, 
 	}
 	name := fmt.Sprintf("scale-%d-%d-%d", size.files, size.functions, size.findings)
 	err := l.visit(ctx, generated(name, size), func(s *site) (err error) {
-		s.environ = append(s.environ, "HOTLINT_DAEMON=0")
+		s.stopUsingDaemon()
 		for err == nil && len(check.samples) < 1+rounds {
 			err = check.measure(ctx, s)
 		}

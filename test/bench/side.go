@@ -15,12 +15,14 @@ type side struct {
 	name    string
 	tool    tool
 	edit    edit // nil keeps the site's latest change
+	prime   primer
 	unsaved bool
 	program string // whose processes' memory counts
 	rival   bool   // its command's own peak counts too
 
 	ask     asker
 	samples []sample
+	said    string // its last timed answer
 }
 
 type sample struct {
@@ -28,12 +30,29 @@ type sample struct {
 	memory
 }
 
+// errMissed is for an answer that lacks the planted finding, although the code compiles.
+var errMissed = errors.New("missed what was planted")
+
+func (d *side) start(ctx context.Context, s *site) (err error) {
+	if d.ask == nil {
+		d.ask, err = d.tool(ctx, s)
+	}
+	return err
+}
+
+// look tells the side of a saved change, and neither times nor checks its answer.
+func (d *side) look(ctx context.Context, s *site, c *change) error {
+	if err := d.start(ctx, s); err != nil {
+		return err
+	}
+	_, err := d.ask(ctx, c)
+	return err
+}
+
 // measure makes the side's edit, times its answer, and checks that.
 func (d *side) measure(ctx context.Context, s *site) (err error) {
-	if d.ask == nil {
-		if d.ask, err = d.tool(ctx, s); err != nil {
-			return err
-		}
+	if err := d.start(ctx, s); err != nil {
+		return err
 	}
 	if d.edit != nil {
 		if s.latest, err = d.edit(ctx, s); err != nil {
@@ -42,7 +61,12 @@ func (d *side) measure(ctx context.Context, s *site) (err error) {
 		s.edits++
 	}
 	c := cmp.Or(s.latest, &change{})
-	peaks := watchMemory(d.program)
+	var peaks func() memory
+	if s.noDaemon {
+		peaks = watchDescendants()
+	} else {
+		peaks = watchMemory(d.program)
+	}
 	if d.edit != nil && !d.unsaved {
 		err = c.save()
 	}
@@ -52,11 +76,15 @@ func (d *side) measure(ctx context.Context, s *site) (err error) {
 	if err := errors.Join(err, askErr); err != nil {
 		return err
 	}
-	if !strings.Contains(a.text, c.proof) {
-		return fmt.Errorf("%s missed what was planted: its answer lacks %q:\n%.2000s", d.name, c.proof, a.text)
+	if d.said = a.text; !strings.Contains(a.text, c.proof) {
+		fault := errMissed
+		if strings.Contains(a.text, "(typecheck)") {
+			fault = errors.New("found a compile error")
+		}
+		return fmt.Errorf("%s %w: its answer lacks %q:\n%.2000s", d.name, fault, c.proof, a.text)
 	}
 	// A child starts with its parent's peak, so a lower one cannot be seen.
-	if d.rival && a.maxRSS > procBytes("self/status", "VmHWM") {
+	if (d.rival || s.noDaemon) && a.maxRSS > procBytes("self/status", "VmHWM") {
 		measured.all = max(measured.all, a.maxRSS)
 	}
 	d.samples = append(d.samples, measured)

@@ -56,7 +56,11 @@ func soak(ctx context.Context, l *lab, o *options, out io.Writer) error {
 func editInTurn(ctx context.Context, s *site) (*change, error) {
 	switch s.edits % soakCycle {
 	case 0:
-		return addImport(ctx, s) // which resets the file
+		if err := s.reset(ctx); err != nil {
+			return nil, err
+		}
+		s.luck++
+		return addImport(ctx, s)
 	case 3:
 		return addDeclaration(ctx, s)
 	case 6:

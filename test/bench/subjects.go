@@ -16,10 +16,10 @@ type subject struct {
 	module string
 	create func(ctx context.Context, dir string) error
 	config config
-	// file imports fmt, for the planted statement.
-	file string
-	// function is where edits go. Nothing uses it as a value, so it can gain a variadic parameter.
-	function string
+	// file and function are where edits go, unless a seed chooses. Nothing uses
+	// the function as a value, so it can gain a variadic parameter. A checkout has neither.
+	file, function string
+	importsFmt     bool
 }
 
 // A config names the linters to run.
@@ -46,6 +46,7 @@ var subjects = slices.Concat(
 	dependency("http2", "golang.org/x/net", "http2/frame.go", "ReadFrameHeader", defaultLinters),
 	dependency("revive", "github.com/mgechev/revive", "lint/linter.go", "New", defaultLinters, ownLinters),
 	dependency("logrus", "github.com/sirupsen/logrus", "entry.go", "NewEntry", defaultLinters, ownLinters),
+	dependency("fsnotify", "github.com/fsnotify/fsnotify", "fsnotify.go", "NewBufferedWatcher", defaultLinters),
 	[]subject{fewPackages, manyPackages},
 )
 
@@ -67,7 +68,7 @@ func dependency(name, module, file, function string, configs ...config) (list []
 		return os.CopyFS(dir, os.DirFS(source))
 	}
 	for _, c := range configs {
-		list = append(list, subject{name + "/" + string(c), module, create, c, file, function})
+		list = append(list, subject{name + "/" + string(c), module, create, c, file, function, true})
 	}
 	return list
 }
@@ -76,10 +77,13 @@ func matching(re *regexp.Regexp) []subject {
 	return slices.DeleteFunc(slices.Clone(subjects), func(s subject) bool { return !re.MatchString(s.name) })
 }
 
-// install returns the lab's copy of the subject's module: a git repository whose
-// dependencies are downloaded.
-func (s *subject) install(ctx context.Context, l *lab) (string, error) {
-	dir := filepath.Join(l.dir, "modules", strings.ReplaceAll(s.module, "/", "-")+"-"+string(s.config))
+func (s *subject) home(l *lab) string {
+	return filepath.Join(l.dir, "modules", strings.ReplaceAll(s.module, "/", "-")+"-"+string(s.config))
+}
+
+// copyTo returns the lab's copy of the subject's module, which is a git repository.
+func (s *subject) copyTo(ctx context.Context, l *lab) (string, error) {
+	dir := s.home(l)
 	if _, err := os.Stat(dir); err == nil {
 		return dir, nil
 	}
@@ -96,7 +100,6 @@ func (s *subject) install(ctx context.Context, l *lab) (string, error) {
 		}
 	}
 	for _, command := range []string{
-		"go list -e -deps -test ./...",
 		"git init",
 		"git add --force .",
 		"git -c user.name=bench -c user.email=bench@example.com -c commit.gpgSign=false -c gc.auto=0 commit --no-verify -m copy",
