@@ -5,12 +5,12 @@
 package store
 
 import (
+	"context"
 	"encoding/binary"
 	"encoding/hex"
 	"hash/crc32"
 	"os"
 	"path/filepath"
-	"sync"
 	"sync/atomic"
 	"time"
 
@@ -69,22 +69,33 @@ func entryOf(key source.Hash, value []byte) []byte {
 	return append(binary.BigEndian.AppendUint32(nil, checksum(key, value)), value...)
 }
 
-// Fetch asks the program, if there is one, for those of some keys that the directory lacks.
-func (s *Store) Fetch(keys ...source.Hash) {
-	if s == nil || s.program == nil {
+// Fetch is FetchContext for a caller that always waits.
+func (s *Store) Fetch(keys ...source.Hash) { s.FetchContext(context.Background(), keys...) }
+
+// FetchContext asks the program, if there is one, for those of some keys that the
+// directory lacks. It stops waiting when ctx ends; what arrives later is still kept.
+func (s *Store) FetchContext(ctx context.Context, keys ...source.Hash) {
+	if s == nil || s.program == nil || ctx.Err() != nil {
 		return
 	}
-	var group sync.WaitGroup
+	done := make(chan struct{}, len(keys))
 	for _, key := range keys {
-		if _, err := os.Stat(s.path(key)); err != nil {
-			group.Go(func() {
+		go func() {
+			if _, err := os.Stat(s.path(key)); err != nil {
 				if entry := s.program.get(key); entry != nil {
 					s.write(key, entry)
 				}
-			})
+			}
+			done <- struct{}{}
+		}()
+	}
+	for range keys {
+		select {
+		case <-done:
+		case <-ctx.Done():
+			return
 		}
 	}
-	group.Wait()
 }
 
 // Share is Put, and also gives the value to the program, if there is one.

@@ -2,6 +2,7 @@ package store
 
 import (
 	"bytes"
+	"context"
 	"os"
 	"strconv"
 	"testing"
@@ -54,6 +55,18 @@ func TestLeastRecentlyUsedGoFirst(t *testing.T) {
 	}
 	if len(kept) < 18 || len(kept) > 20 || kept[1] < 80 {
 		t.Errorf("kept %v, want the first and about the last 18", kept)
+	}
+}
+
+func TestFetchGivesUpWithItsCaller(t *testing.T) {
+	silent := StartProgram("sleep 20", time.Minute)
+	defer silent.Close()
+	defer silent.fail(nil)
+	ctx, cancel := context.WithTimeout(t.Context(), 50*time.Millisecond)
+	defer cancel()
+	Open(t.TempDir()).SharedThrough(silent).FetchContext(ctx, keyOf(1), keyOf(2))
+	if fault := silent.Fault(); fault != nil {
+		t.Errorf("the fetch outlasted the program: %v", fault)
 	}
 }
 
