@@ -93,7 +93,7 @@ func (t *trial) run(ctx context.Context, s *site, o *options, draws lottery, gro
 		if places, err = s.draw(ctx, draws); err != nil {
 			return err
 		}
-		s.moveTo(places[0])
+		s.moveTo(places[max(0, slices.IndexFunc(places, func(p place) bool { return !p.silenced }))])
 	}
 	if t.places > 0 {
 		theirs.edit = t.edit

@@ -12,6 +12,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -20,6 +21,8 @@ type place struct {
 	file, function string
 	// luck is for whatever else an edit there has to choose.
 	luck int
+	// silenced says that a //nolint on the function may hide a planted finding.
+	silenced bool
 }
 
 func (p place) String() string { return p.file + ": " + p.function }
@@ -56,7 +59,7 @@ func (s *site) draw(ctx context.Context, l lottery) ([]place, error) {
 		}
 		for _, decl := range syntax.Decls {
 			if f, ok := decl.(*ast.FuncDecl); ok && f.Body != nil && !ast.IsGenerated(syntax) {
-				places = append(places, place{file: file, function: nameOf(f)})
+				places = append(places, place{file: file, function: nameOf(f), silenced: hasNolint(f.Doc)})
 			}
 		}
 	}
@@ -69,6 +72,10 @@ func (s *site) draw(ctx context.Context, l lottery) ([]place, error) {
 		places[i].luck = random.Int()
 	}
 	return places, nil
+}
+
+func hasNolint(doc *ast.CommentGroup) bool {
+	return doc != nil && slices.ContainsFunc(doc.List, func(c *ast.Comment) bool { return strings.Contains(c.Text, "nolint") })
 }
 
 func nameOf(f *ast.FuncDecl) string {

@@ -113,7 +113,7 @@ func (t *table) printSummary(out io.Writer) {
 		took := slices.Compact([]string{milliseconds(byTime[0].ours.time), milliseconds(byTime[len(byTime)-1].ours.time)})
 		count := strconv.Itoa(len(bySubject(g.rows)))
 		if g.prime != nil {
-			count += fmt.Sprintf(" (%d edits)", len(g.rows))
+			count += fmt.Sprintf(", edits: %d", len(g.rows))
 		}
 		slowest := slowestTenth(g.rows)
 		printRow(out, g.title, g.rival, count, strings.Join(took, " to "),
