@@ -23,6 +23,8 @@ type answer struct {
 	maxRSS int64  // of a process that has ended, in bytes
 }
 
+func (a answer) hasCompileError() bool { return strings.Contains(a.text, "(typecheck)") }
+
 // object is a JSON message of some protocol.
 type object = map[string]any
 

@@ -92,8 +92,12 @@ func usage() {
 	}
 	fmt.Fprintln(out, "\nKinds of work:")
 	for _, t := range trials {
+		against := ", against " + t.rival.name
+		if t.onRequest {
+			against += " (only with -work)"
+		}
 		for _, k := range t.kinds {
-			fmt.Fprintf(out, "  %-18s %s\n", k.name, k.title+", against "+t.rival.name)
+			fmt.Fprintf(out, "  %-18s %s\n", k.name, k.title+against)
 		}
 	}
 }

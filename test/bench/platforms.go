@@ -13,13 +13,14 @@ import (
 )
 
 // golangciLintForEachBuild runs golangci-lint for each build of `--platform all` in turn.
+// Each that compiles must have the planted finding.
 func golangciLintForEachBuild(ctx context.Context, s *site) (asker, error) {
 	builds, err := s.allBuilds(ctx)
 	if err != nil {
 		return nil, err
 	}
 	log.Printf("the builds of %s are %s", s.name, strings.Join(builds, ", "))
-	return func(ctx context.Context, c *change) (a answer, err error) {
+	return func(ctx context.Context, c *change) (last answer, err error) {
 		for _, build := range builds {
 			pair, tags, _ := strings.Cut(build, "+")
 			goos, goarch, _ := strings.Cut(pair, "/")
@@ -29,12 +30,16 @@ func golangciLintForEachBuild(ctx context.Context, s *site) (asker, error) {
 			}
 			cmd := s.command(ctx, s.golangci, args...)
 			cmd.Env = slices.Concat(cmd.Env, []string{"GOOS=" + goos, "GOARCH=" + goarch})
-			if a, err = execute(cmd); err != nil || !strings.Contains(a.text, c.proof) {
-				a.text = "For " + build + ":\n" + a.text
-				break
+			switch a, err := execute(cmd); {
+			case err != nil:
+				return a, err
+			case strings.Contains(a.text, c.proof):
+				last = a
+			case !a.hasCompileError():
+				return answer{text: "For " + build + ":\n" + a.text}, nil
 			}
 		}
-		return a, err
+		return last, nil
 	}, nil
 }
 

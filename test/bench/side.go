@@ -78,7 +78,7 @@ func (d *side) measure(ctx context.Context, s *site) (err error) {
 	}
 	if d.said = a.text; !strings.Contains(a.text, c.proof) {
 		fault := errMissed
-		if strings.Contains(a.text, "(typecheck)") {
+		if a.hasCompileError() {
 			fault = errors.New("found a compile error")
 		}
 		return fmt.Errorf("%s %w: its answer lacks %q:\n%.2000s", d.name, fault, c.proof, a.text)

@@ -115,7 +115,7 @@ var trials = []trial{
 		kinds: []kind{{name: "declaration", title: "New declaration, warm MCP", tool: inspect, target: target{mean: 8}}},
 	},
 	{
-		edit: changeSignature, rival: golangci, usual: quickEdits, fits: noCheckout,
+		edit: changeSignature, rival: golangci, usual: quickEdits, fits: noCheckout, onRequest: true,
 		kinds: []kind{{name: "signature", title: "Changed signature, warm MCP", tool: inspect, target: target{mean: 8}}},
 	},
 	{
@@ -135,7 +135,7 @@ var trials = []trial{
 		kinds: []kind{{name: "ci-unchanged", title: "CI, cache restored, nothing changed", tool: hotlint("check"), target: target{mean: 6}}},
 	},
 	{
-		edit: emptyAllCaches, rival: golangci, usual: `^cobra/default`, whole: true, noDaemon: true, cold: true,
+		edit: emptyAllCaches, rival: golangci, usual: `^cobra/default`, whole: true, noDaemon: true, cold: true, onRequest: true,
 		kinds: []kind{{name: "cold", title: "First run, GOCACHE empty too, whole module", tool: hotlint("check"), target: target{mean: 2}}},
 	},
 	{
@@ -159,7 +159,7 @@ var trials = []trial{
 		kinds: []kind{{name: "autofix", title: "`autofix` of one edited file, warm MCP", tool: fixing(autofixFile), target: target{each: 1.0 / 3}}},
 	},
 	{
-		edit: unfix, usual: `^(cobra/own|logrus/default)`, whole: true, fits: noCheckout,
+		edit: unfix, usual: `^(cobra/own|logrus/default)`, whole: true, fits: noCheckout, onRequest: true,
 		rival: rival{name: "golangci-lint `--fix`", tool: fixing(golangciLint("--fix")), edit: unfix},
 		kinds: []kind{{name: "fix", title: "`fix` of the whole module", tool: fixing(hotlint("fix")), target: target{each: 1}}},
 	},
