@@ -67,3 +67,18 @@ func TestFaultyCacheProgramCostsOneNotice(t *testing.T) {
 	u.expect(got, 1, shopFinding)
 	testenv.Contains(t, got.Stdout, cacheNotice)
 }
+
+func TestStoredEditOutsideItsPackageIsDropped(t *testing.T) {
+	t.Parallel()
+	m := &team{t, testenv.NewTeamCache(t)}
+	check := func() {
+		u := m.machine("")
+		u.write(".golangci.yml", "version: \"2\"\nlinters: {default: none, enable: [misspell]}\n")
+		u.write("shop.go", "package shop\n\n// recieve\n")
+		u.expect(u.check(), 1, "shop.go:3:4 misspell")
+	}
+	check()
+	// In gob, the edit from byte 17 to 24 of shop.go becomes an insertion at the top of another file.
+	m.Forge("\x0d\x00root/shop.go\x01\x22\x01\x30\x01", "\x11\x00root/departed.go\x03")
+	check()
+}

@@ -2,6 +2,7 @@ package driver
 
 import (
 	"bytes"
+	"context"
 	"encoding/binary"
 	"encoding/gob"
 	"maps"
@@ -24,13 +25,13 @@ import (
 func storable(pkg *workspace.Package) bool { return !pkg.Cgo || pkg.Immutable != "" }
 
 // fetch has the store look for a package's entries on other machines.
-func (d *Driver) fetch(n *node) {
+func (d *Driver) fetch(ctx context.Context, n *node) {
 	switch {
 	case !storable(n.pkg) || n.unsaved:
 	case len(n.linters) == 0:
-		d.config.Store.Fetch(n.key)
+		d.config.Store.Fetch(ctx, n.key)
 	default:
-		d.config.Store.Fetch(n.key, d.reportsKey(n.pkg, n.key))
+		d.config.Store.Fetch(ctx, n.key, d.reportsKey(n.pkg, n.key))
 	}
 }
 

@@ -180,7 +180,7 @@ func (r *run) resolve(n *node) (*result, error) {
 	res := slot.find(n)
 	if !res.has(n.linters) || r.config.Verify {
 		if res != nil || slot.isEmpty() { // an edit is quicker to analyse than to ask for
-			r.driver.fetch(n) // with no core taken, so that all ask at once
+			r.driver.fetch(r.ctx, n) // with no core taken, so that all ask at once
 		}
 		turn := r.config.Turns.of(n.pkg.ID)
 		if err := turn.take(r.ctx); err != nil {

@@ -52,7 +52,8 @@ func File(path string, findings []api.Finding, text func(path string) []byte) {
 // placed reports whether a fix has edits, and each is where it can be meant to be.
 func placed(f *api.Finding, fix api.Fix, text func(string) []byte) bool {
 	for path, edits := range edit.ByFile(fix.Edits) {
-		if !edit.Valid(edits, len(text(path))) || f.Linter == "errorlint" && missesVerb(text(path), edits) {
+		// A path outside the package has no text. Only a damaged cache entry can name one.
+		if len(text(path)) == 0 || !edit.Valid(edits, len(text(path))) || f.Linter == "errorlint" && missesVerb(text(path), edits) {
 			return false
 		}
 	}

@@ -69,12 +69,9 @@ func entryOf(key source.Hash, value []byte) []byte {
 	return append(binary.BigEndian.AppendUint32(nil, checksum(key, value)), value...)
 }
 
-// Fetch is FetchContext for a caller that always waits.
-func (s *Store) Fetch(keys ...source.Hash) { s.FetchContext(context.Background(), keys...) }
-
-// FetchContext asks the program, if there is one, for those of some keys that the
+// Fetch asks the program, if there is one, for those of some keys that the
 // directory lacks. It stops waiting when ctx ends; what arrives later is still kept.
-func (s *Store) FetchContext(ctx context.Context, keys ...source.Hash) {
+func (s *Store) Fetch(ctx context.Context, keys ...source.Hash) {
 	if s == nil || s.program == nil || ctx.Err() != nil {
 		return
 	}

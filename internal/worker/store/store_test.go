@@ -64,7 +64,7 @@ func TestFetchGivesUpWithItsCaller(t *testing.T) {
 	defer silent.fail(nil)
 	ctx, cancel := context.WithTimeout(t.Context(), 50*time.Millisecond)
 	defer cancel()
-	Open(t.TempDir()).SharedThrough(silent).FetchContext(ctx, keyOf(1), keyOf(2))
+	Open(t.TempDir()).SharedThrough(silent).Fetch(ctx, keyOf(1), keyOf(2))
 	if fault := silent.Fault(); fault != nil {
 		t.Errorf("the fetch outlasted the program: %v", fault)
 	}
