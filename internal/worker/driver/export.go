@@ -3,6 +3,7 @@ package driver
 import (
 	"cmp"
 	"fmt"
+	"go/token"
 	"go/types"
 	"slices"
 
@@ -59,6 +60,9 @@ func (a *analysisState) collectFacts(res *result, own *store.Key) *exportedFacts
 
 // export gives a result its summary, and adds that of an editable package to the key.
 func (a *analysisState) export(res *result, facts *exportedFacts, own *store.Key, out *outward) {
+	if facts.namesTypes {
+		exposeTypes(a.partial.pkg)
+	}
 	res.summary = a.run.driver.summarise(a.parsed.fset, a.partial.pkg, facts.all)
 	res.summary.unstored.Store(res.proof != proof{})
 	if a.node.pkg.Immutable == "" {
@@ -67,6 +71,18 @@ func (a *analysisState) export(res *result, facts *exportedFacts, own *store.Key
 	if a.base == nil {
 		_, _ = res.summary.encoded() // frees the types; importers get the error
 	}
+}
+
+// exposeTypes gets all of a package's types into its export data, which has only those
+// that something exported leads to. No code can spell the name that it declares for that.
+func exposeTypes(pkg *types.Package) {
+	var all []*types.Var
+	for _, name := range pkg.Scope().Names() {
+		if t, ok := pkg.Scope().Lookup(name).(*types.TypeName); ok {
+			all = append(all, types.NewParam(token.NoPos, pkg, "", t.Type()))
+		}
+	}
+	pkg.Scope().Insert(types.NewVar(token.NoPos, pkg, "Types of "+pkg.Path(), types.NewSignatureType(nil, nil, nil, types.NewTuple(all...), nil, false)))
 }
 
 func (a *analysisState) addFactFailure(res *result, analyzer *analysis.Analyzer, err error) {
@@ -81,7 +97,8 @@ func (a *analysisState) addFactFailure(res *result, analyzer *analysis.Analyzer,
 
 // exportedFacts are those of a package's facts that importers could ask for.
 type exportedFacts struct {
-	all []fact
+	all        []fact
+	namesTypes bool // see Traits.NamesTypes
 	// These are only collected for editable packages. Each text differs whenever
 	// its fact does.
 	recorded, loose []string
@@ -108,7 +125,7 @@ func (e *exportedFacts) add(u *unit, analyzer *analysis.Analyzer, table factTabl
 		if fn == nil && !f.visible() || fn != nil && (fn.Name() == "_" || !(fact{object: fn}).visible()) {
 			continue
 		}
-		e.all = append(e.all, f)
+		e.all, e.namesTypes = append(e.all, f), e.namesTypes || traits.NamesTypes
 		switch {
 		case u.node.pkg.Immutable != "" || traits.DeclaredFacts:
 			continue

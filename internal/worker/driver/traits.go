@@ -71,6 +71,9 @@ type Traits struct {
 	// FactMark, unless empty, is text without which a package has none of its facts.
 	// No other analyzer may require it.
 	FactMark string
+	// NamesTypes says that its package facts name types, which importers look up
+	// even if they are not exported.
+	NamesTypes bool
 	// Protect is for an analyzer that writes to syntax. It returns nil if the
 	// file is safe, and otherwise a function that undoes the writes.
 	Protect func(*ast.File) (undo func())

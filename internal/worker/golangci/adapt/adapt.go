@@ -116,7 +116,10 @@ func (l *Linters) adapt(name string) *adapted {
 
 func (r row) traitsAt(s *site) driver.Traits {
 	own := r.of(s.analyzer)
-	traits := driver.Traits{Scope: r.scopeAt(s), Link: own.link, Minds: own.minds, DeclaredFacts: own.declaredFacts, FactMark: own.factMark, Protect: own.protect}
+	traits := driver.Traits{
+		Scope: r.scopeAt(s), Link: own.link, Minds: own.minds, Protect: own.protect,
+		DeclaredFacts: own.declaredFacts, FactMark: own.factMark, NamesTypes: own.namesTypes,
+	}
 	if r.applies != nil {
 		traits.Applies = func(pkg *workspace.Package) bool { return r.applies(s, pkg) }
 	}

@@ -23,11 +23,12 @@ type row struct {
 	// the scope that takes its place for the settings or for an analyzer, if any.
 	scope   driver.Scope
 	widened func(*site) (driver.Scope, bool)
-	// link, minds, declaredFacts and factMark are as in driver.Traits.
+	// link, minds, declaredFacts, factMark and namesTypes are as in driver.Traits.
 	minds         func(driver.Makeup) bool
 	link          func(*driver.CheckedFile) driver.Link
 	declaredFacts bool
 	factMark      string
+	namesTypes    bool
 
 	// disk says that it opens the package's files by name. importedMark is the
 	// comment for which it opens those of other packages.

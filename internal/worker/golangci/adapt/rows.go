@@ -49,7 +49,7 @@ var rows = map[string]row{
 	"gocheckcompilerdirectives": {read: "4d63.com/gocheckcompilerdirectives@v1.4.0", scope: driver.Text},
 	"gochecknoglobals":          {read: "4d63.com/gochecknoglobals@v0.2.2", scope: driver.File},
 	"gochecknoinits":            {read: golangciLint, scope: driver.Text},
-	"gochecksumtype":            {read: "github.com/alecthomas/go-check-sumtype@v0.5.1-0.20260828200218-ae6904d28606"},
+	"gochecksumtype":            {read: "github.com/alecthomas/go-check-sumtype@v0.5.1-0.20260828200218-ae6904d28606", namesTypes: true},
 	"gocognit":                  {read: "github.com/uudashr/gocognit@v1.3.0", scope: driver.Text},
 	"goconst":                   {read: "github.com/jgautheron/goconst@v1.11.0", scope: driver.Syntax, widened: evaluatesConstants},
 	"gocritic":                  {read: "github.com/go-critic/go-critic@v0.15.0", scope: driver.File, disk: true},
