@@ -5,6 +5,7 @@ package intact
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"path/filepath"
 	"strings"
@@ -38,7 +39,9 @@ func (h *Harm) Describe(path string) string {
 
 // Compare returns the first harm that lies between a file without syntax errors
 // and a new layout of it, or nil.
-func Compare(before, after *gofile.File) *Harm { return first(survey(before).harms(survey(after))) }
+func Compare(before, after *gofile.File) *Harm {
+	return cmp.Or(survey(before, Frozen{}).harms(survey(after, Frozen{}))...)
+}
 
 // Frozen says what else must stay as it is.
 type Frozen struct {
@@ -56,9 +59,8 @@ func Keep(path string, before, after []byte, frozen Frozen) ([]byte, *Harm) {
 	if parsed.Err != nil {
 		return after, nil
 	}
-	was, formatted := survey(parsed), gofile.Parse(path, after)
-	was.frozen = frozen
-	is := survey(formatted)
+	formatted := gofile.Parse(path, after)
+	was, is := survey(parsed, frozen), survey(formatted, frozen)
 	harms := was.formattingHarms(is)
 	switch {
 	case len(harms) == 0:
@@ -68,16 +70,9 @@ func Keep(path string, before, after []byte, frozen Frozen) ([]byte, *Harm) {
 	}
 	old, ideal := was.essence(), is.essence()
 	return divide(parsed, withImportTail(parsed, formatted)).mostThat(harms, func(text []byte) bool {
-		trial := survey(gofile.Parse(path, text))
+		trial := survey(gofile.Parse(path, text), frozen)
 		return len(was.formattingHarms(trial)) == 0 && trial.essence().isOf(old, ideal)
 	}), harms[0]
-}
-
-func first(harms []*Harm) *Harm {
-	if len(harms) == 0 {
-		return nil
-	}
-	return harms[0]
 }
 
 // contents is what a formatter must leave as it is.
@@ -96,11 +91,11 @@ type item struct {
 	value, subject string
 }
 
-func survey(f *gofile.File) *contents {
+func survey(f *gofile.File, frozen Frozen) *contents {
 	if f.Err != nil {
 		return &contents{File: f}
 	}
-	return &contents{File: f, comments: comments(f), literals: literals(f)}
+	return &contents{File: f, comments: comments(f), literals: literals(f, frozen.Tags), frozen: frozen}
 }
 
 func (c *contents) harmTo(it item, does string) *Harm {
@@ -128,11 +123,6 @@ func (c *contents) formattingHarms(after *contents) []*Harm {
 	statements, members := c.units()
 	if s, m := after.units(); s != statements || m > members { // simplifying may drop a type
 		harms = append(harms, &Harm{Does: "split a statement or a member", Line: 1, Quote: "a comment stands inside it"})
-	}
-	if c.frozen.Tags {
-		for _, lost := range missing(tagsOf(c.File), tagsOf(after.File)) {
-			harms = append(harms, c.harmTo(lost, "change the struct tag"))
-		}
 	}
 	if harm := c.importHarm(after); harm != nil {
 		harms = append(harms, harm)

@@ -72,6 +72,16 @@ func TestKeep(t *testing.T) {
 			want: "func f() {\n\tfor _, _ = range p.a {\n\t}\n}\n",
 		},
 		{
+			name: "blank over a field that is named as a parameter", does: "change the evaluation of the range",
+			before: "func f(a []int) {\n\tfor i, _ := range p.a {\n\t}\n}\n", after: "func f(a []int) {\n\tfor i := range p.a {\n\t}\n}\n",
+			want: "func f(a []int) {\n\tfor i, _ := range p.a {\n\t}\n}\n",
+		},
+		{
+			name: "order of a repeated key", does: "change the struct tag",
+			before: "type T struct{ A int `c:\"x\" c:\"z\" c:\"y\"` }\n", after: "type T struct{ A int `c:\"x\" c:\"y\" c:\"z\"` }\n",
+			want: "type T struct{ A int `c:\"x\" c:\"z\" c:\"y\"` }\n",
+		},
+		{
 			name: "blank import", does: "change the import",
 			before: "import (\n\t_ \"embed\"\n\t\"os\"\n)\n", after: "import (\n\t\"os\"\n)\n", want: "import (\n\t_ \"embed\"\n\t\"os\"\n)\n",
 		},

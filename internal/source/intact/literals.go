@@ -3,7 +3,7 @@ package intact
 import (
 	"go/ast"
 	"go/token"
-	"reflect"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -15,7 +15,7 @@ import (
 
 // literals lists a file's strings, its struct tags, and the imports that no type
 // checker would miss. Formatters that go line by line reach into raw strings.
-func literals(f *gofile.File) []item {
+func literals(f *gofile.File, exactTags bool) []item {
 	var items []item
 	add := func(lit *ast.BasicLit, kind, value string) {
 		items = append(items, item{gofile.Comment{Span: f.Span(lit), Text: lit.Value}, value, kind})
@@ -50,7 +50,7 @@ func literals(f *gofile.File) []item {
 			// In a struct type without a name, even a tag's spaces are part of its identity.
 			if s, ok := n.Type.(*ast.StructType); ok && !n.Assign.IsValid() {
 				for _, field := range s.Fields.List {
-					tags[field.Tag] = true
+					tags[field.Tag] = !exactTags
 				}
 			}
 		case *ast.Field:
@@ -61,7 +61,7 @@ func literals(f *gofile.File) []item {
 			value, _ := strconv.Unquote(n.Value)
 			switch free, isTag := tags[n]; {
 			case free:
-				add(n, "struct tag", tagMeaning(value))
+				add(n, "struct tag", TagMeaning(value))
 			case isTag:
 				add(n, "struct tag", value)
 			case n.Kind == token.STRING:
@@ -70,17 +70,6 @@ func literals(f *gofile.File) []item {
 		}
 		return true
 	})
-	return items
-}
-
-// tagsOf lists a file's struct tags with their exact values.
-func tagsOf(f *gofile.File) (items []item) {
-	for node := range ast.Preorder(f.Syntax) {
-		if field, ok := node.(*ast.Field); ok && field.Tag != nil {
-			value, _ := strconv.Unquote(field.Tag.Value)
-			items = append(items, item{gofile.Comment{Span: f.Span(field.Tag), Text: field.Tag.Value}, value, "struct tag"})
-		}
-	}
 	return items
 }
 
@@ -106,15 +95,17 @@ func isSliceOrMap(t ast.Expr) bool {
 	return isMap || isList && list.Len == nil
 }
 
-// sliceAndMapFields says of each name whether all of a file's fields and parameters
+// sliceAndMapFields says of each name whether all of a file's struct fields
 // that have it are slices or maps.
 func sliceAndMapFields(file *ast.File) map[string]bool {
 	lists := make(map[string]bool)
 	for node := range ast.Preorder(file) {
-		if field, ok := node.(*ast.Field); ok {
-			for _, id := range field.Names {
-				all, seen := lists[id.Name]
-				lists[id.Name] = (all || !seen) && isSliceOrMap(field.Type)
+		if s, ok := node.(*ast.StructType); ok {
+			for _, field := range s.Fields.List {
+				for _, id := range field.Names {
+					all, seen := lists[id.Name]
+					lists[id.Name] = (all || !seen) && isSliceOrMap(field.Type)
+				}
 			}
 		}
 	}
@@ -136,14 +127,20 @@ func counters(f *gofile.File, decl *ast.GenDecl) (items []item) {
 	return items
 }
 
-// tagMeaning is the same for tags that differ only in the order of their keys
-// and the spaces between them. It has each word, and what reflect finds under it.
-func tagMeaning(tag string) string {
-	parts := strings.Fields(tag)
-	for i, part := range parts {
-		key, _, _ := strings.Cut(part, ":")
-		parts[i] += "=" + reflect.StructTag(tag).Get(key)
+var (
+	tagPair = regexp.MustCompile(`[^\s:"]+:"(?:\\.|[^"\\])*"`)
+	// Package reflect stops reading a tag where it departs from this.
+	conventionalTag = regexp.MustCompile(`^ *(?:` + tagPair.String() + `(?: +|$))*$`)
+)
+
+// TagMeaning is the same for well-formed tags that differ only in the order of their
+// keys and the spaces between them. The values of a repeated key keep their order.
+func TagMeaning(tag string) string {
+	if !conventionalTag.MatchString(tag) {
+		return tag
 	}
-	slices.Sort(parts)
-	return strings.Join(parts, " ")
+	pairs := tagPair.FindAllString(tag, -1)
+	key := func(pair string) string { return pair[:strings.IndexByte(pair, ':')] }
+	slices.SortStableFunc(pairs, func(a, b string) int { return strings.Compare(key(a), key(b)) })
+	return strings.Join(pairs, " ")
 }

@@ -1,6 +1,7 @@
 package grade
 
 import (
+	"bytes"
 	"regexp"
 	"slices"
 	"strings"
@@ -19,13 +20,9 @@ func (s *site) respaces(e api.Edit) bool {
 	if strings.TrimSpace(s.Old(e)+e.Text) != "" {
 		return false
 	}
-	text, gap := s.file.Text, gofile.Span{Start: e.Start, End: e.End}
-	for gap.Start > 0 && isSpace(text[gap.Start-1]) {
-		gap.Start--
-	}
-	for gap.End < len(text) && isSpace(text[gap.End]) {
-		gap.End++
-	}
+	const space = " \t\n"
+	text := s.file.Text
+	gap := gofile.Span{Start: len(bytes.TrimRight(text[:e.Start], space)), End: len(text) - len(bytes.TrimLeft(text[e.End:], space))}
 	if gap.Start == 0 || !strings.Contains(s.file.After(gap, []api.Edit{e}), "\n") {
 		return false
 	}
@@ -41,8 +38,6 @@ func (s *site) respaces(e api.Edit) bool {
 	endsBlock := comments[0].End == gap.Start && gap.End < len(text) && text[gap.End] == '}'
 	return endsBlock || comments[0].End == gap.Start && !s.startsLine(comments[0].Start)
 }
-
-func isSpace(b byte) bool { return b == ' ' || b == '\t' || b == '\n' }
 
 func isMachine(c gofile.Comment) bool { return c.Machine }
 

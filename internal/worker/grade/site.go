@@ -9,6 +9,7 @@ import (
 	"github.com/hotlint/hotlint/internal/api"
 	"github.com/hotlint/hotlint/internal/source/edit"
 	"github.com/hotlint/hotlint/internal/source/gofile"
+	"github.com/hotlint/hotlint/internal/source/intact"
 	"github.com/hotlint/hotlint/internal/worker/grade/proof"
 )
 
@@ -42,9 +43,6 @@ func (s *site) startsLine(offset int) bool {
 // name hides one. That is a compile error, which the fix would turn into a bug.
 func (s *site) namesResults() bool { return !s.file.HidesResult(s.edits[0]) }
 
-// escapes admits the alternative that spells a character as an escape.
-func (s *site) escapes() bool { return strings.HasPrefix(s.Fix.Message, "replace") }
-
 // changesLiteral reports whether a string, a rune or a struct tag gets another
 // value. Replacing one whole with an expression is for the table to judge.
 func (s *site) changesLiteral() bool {
@@ -73,7 +71,7 @@ func (s *site) changesLiteral() bool {
 		case err != nil:
 			return true
 		case s.finding.Linter == "tagalign":
-			if !conventionalTag.MatchString(before) || !conventionalTag.MatchString(after) || !slices.Equal(tagPairs(before), tagPairs(after)) {
+			if intact.TagMeaning(before) != intact.TagMeaning(after) {
 				return true
 			}
 		case before != after:

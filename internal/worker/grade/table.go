@@ -67,14 +67,13 @@ var table = []row{
 		"Both forms only read the same bytes"),
 	proved("usestdlibvars", "", "An HTTP status, or a method in capitals, in a file that imports `net/http`", "The constant has the literal's value"),
 
-	proved("gocritic", "stringsCompare stringXbytes", "No call in the operands", "The same bytes are compared"),
-	proved("gocritic", "unslice", "No call in the operand, and not spread over a function's parameters", "`s[:]` is `s` for a slice or a string"),
+	proved("gocritic", "unslice", "No constant, no call in the operand, and not spread over a function's parameters", "`s[:]` is `s` for a slice or a string"),
 	proved("gocritic", "wrapperFunc", "`Index` compared with a literal", "`Contains` is defined as that comparison"),
 	proved("govet", "composites", "A defined struct type", "Each value gets the name of its position"),
 
 	proved("modernize", "any", "All", "`any` is an alias"),
 	proved("modernize", "forvar", "No later `:=` reuses the copy", "Each iteration has its own variable already"),
-	proved("modernize", "minmax", "An `if` on integers or strings whose operands the assignment cannot change", "The same operand is chosen"),
+	proved("modernize", "minmax", "An `if` on integers or strings whose operands have no shift and the assignment cannot change them", "The same operand is chosen"),
 	proved("modernize", "rangeint", "`i := 0`, up to a constant or an unchanging local variable or its length", "The same values in the same order"),
 	proved("modernize", "reflecttypefor", "`T{}` and `(*T)(nil)`", "The type is spelt as before"),
 	proved("modernize", "slicesclip", "No call in the operand", "`Clip` is defined as that expression"),
@@ -90,11 +89,11 @@ var table = []row{
 
 	proved("staticcheck", "QF1001", "The forms that do not simplify, where `<` and its kin compare integers or strings", "De Morgan's laws hold without NaN"),
 	proved("staticcheck", "QF1002", "A variable or a field as the tag, and no case twice", "The same comparisons in the same order"),
-	proved("staticcheck", "QF1004 S1004", "All", "The new function is defined as the old call"),
+	proved("staticcheck", "QF1004", "All", "The new function is defined as the old call"),
 	proved("staticcheck", "QF1008", "The first of the embedded fields in a row, outside `unsafe.Offsetof`", "The selector takes the same path"),
 	proved("staticcheck", "QF1011 ST1023", "No `_`, no shift, no defined boolean type and no other package's alias or constant", "The same type is inferred"),
 	proved("staticcheck", "S1002", "`true` or `false` itself, with a `bool` or as a whole condition", "The value and its type stay"),
-	proved("staticcheck", "S1003", "`Index` compared with a literal", "`Contains` is defined as that comparison"),
+	proved("staticcheck", "S1003 S1004", "`Index` or `Compare` compared with a literal", "`Contains` and `Equal` give the result of that comparison"),
 	proved("staticcheck", "S1005", "All but a range over an array that is not a plain name", "The same operands are evaluated"),
 	proved("staticcheck", "S1021 ST1017", "All", "The language gives both forms one meaning"),
 	proved("staticcheck", "S1010", "No call in the expression", "The length is the default bound"),
@@ -103,10 +102,10 @@ var table = []row{
 	proved("staticcheck", "S1035", "No call in the key", "The method makes the key canonical itself"),
 	proved("staticcheck", "S1039", "A value without a verb, and for `Sprintf` without `%`", "`fmt` copies a literal without verbs unchanged"),
 	proved("staticcheck", "ST1013", "In a file that imports `net/http`", "The constant has the literal's value"),
-	safe((*site).escapes, "staticcheck", "ST1018", "The escape, outside raw strings", "The string keeps its value"),
+	proved("staticcheck", "ST1018", "The escape, outside raw strings", "The string keeps its value"),
 
 	unsafe("gocritic", "badSorting dynamicFmtString equalFold httpNoBody offBy1 preferFilepathJoin preferFprint "+
-		"preferStringWriter redundantSprint ruleguard stringConcatSimplify timeExprSimplify zeroByteRepeat", "They call other code"),
+		"preferStringWriter redundantSprint ruleguard stringConcatSimplify stringsCompare stringXbytes timeExprSimplify zeroByteRepeat", "They call other code"),
 	unsafe("govet", "assign stringintconv", "They can remove the only sign of a bug").preferring("Convert"),
 	unsafe("govet", "fieldalignment", "It changes a struct's layout"),
 	unsafe("govet", "inline", "It copies a body or a value that may differ by build or by version"),

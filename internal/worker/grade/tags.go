@@ -1,11 +1,6 @@
 package grade
 
-import (
-	"go/ast"
-	"regexp"
-	"slices"
-	"strings"
-)
+import "go/ast"
 
 // tagsDefinedType admits edits to the tags of a defined type's own fields. A tag's
 // text is part of the identity of any other struct type.
@@ -23,22 +18,4 @@ func (s *site) tagsDefinedType() bool {
 		}
 	}
 	return true
-}
-
-var (
-	tagPair = regexp.MustCompile(`[^\s:"]+:"(?:\\.|[^"\\])*"`)
-	// Package reflect stops reading a tag where it departs from this.
-	conventionalTag = regexp.MustCompile(`^ *(?:` + tagPair.String() + `(?: +|$))*$`)
-)
-
-// tagPairs returns a tag's key:"value" pairs in order of key. The first of two
-// with one key stays first, since it is the one that counts.
-func tagPairs(tag string) []string {
-	pairs := tagPair.FindAllString(tag, -1)
-	slices.SortStableFunc(pairs, func(a, b string) int {
-		a, _, _ = strings.Cut(a, ":")
-		b, _, _ = strings.Cut(b, ":")
-		return strings.Compare(a, b)
-	})
-	return pairs
 }

@@ -5,6 +5,7 @@ import (
 	"go/parser"
 	"go/token"
 	"go/types"
+	"go/version"
 	"regexp"
 	"strings"
 )
@@ -86,6 +87,24 @@ func (s *site) lostSpread() string {
 		for _, match := range spread.FindAllStringSubmatch(old, -1) {
 			if strings.Contains(e.Text, match[1]+")") || strings.Contains(e.Text, match[1]+",") {
 				return "it would lose the `...` after the last argument"
+			}
+		}
+	}
+	return ""
+}
+
+var builtinSince = map[string]string{"any": "go1.18", "min": "go1.21", "max": "go1.21"}
+
+// newerBuiltin finds a name that an allowed release lacks. The type checker and the
+// rules take a file with any //go:build go1.N line for Go 1.21 at least.
+func (s *site) newerBuiltin() string {
+	if s.info == nil || s.file.AST.GoVersion == "" {
+		return ""
+	}
+	for _, e := range s.Fix.Edits {
+		for _, name := range s.newBuiltins(e) {
+			if since := builtinSince[name]; version.Compare(s.file.AST.GoVersion, since) < 0 && version.Compare(s.pass.Pkg.GoVersion(), since) < 0 {
+				return "it needs a newer Go than go.mod declares: " + name + " requires " + since
 			}
 		}
 	}

@@ -43,7 +43,7 @@ func choosesSameOperand(s *site) bool {
 	if stmt.Else == nil && !s.foldsFirstValue(target, operands) {
 		return false
 	}
-	return assign.Tok == token.ASSIGN && s.text(comparison.X) != s.text(comparison.Y) && isPath(target) && s.basic(target, totallyOrdered) && s.callFree(operands...) &&
+	return assign.Tok == token.ASSIGN && s.text(comparison.X) != s.text(comparison.Y) && isPath(target) && s.basic(target, totallyOrdered) && s.callFree(operands...) && !shifts(comparison) &&
 		!slices.ContainsFunc(operands, func(e ast.Expr) bool { return !types.Identical(s.info.TypeOf(e), s.info.TypeOf(target)) }) &&
 		s.restsOn(target, comparison)
 }
@@ -138,16 +138,22 @@ func searchesForFixedValue(s *site) bool {
 		return false
 	}
 	comparison, ok := loop.Body.List[0].(*ast.IfStmt).Cond.(*ast.BinaryExpr)
+	ofLoop := func(n ast.Node) bool {
+		id, ok := n.(*ast.Ident)
+		return ok && s.indexAt(id.Pos()).declaring[s.info.Uses[id]] == loop
+	}
 	if !ok || !s.callFree(comparison) {
 		return false
 	}
-	needle := comparison.Y
-	if contains(needle, func(n ast.Node) bool {
-		id, ok := n.(*ast.Ident)
-		return ok && s.indexAt(id.Pos()).declaring[s.info.Uses[id]] == loop
-	}) {
-		needle = comparison.X
+	element, needle := comparison.X, comparison.Y
+	if contains(needle, ofLoop) {
+		element, needle = needle, element
 	}
+	// The rule knows the slice in rows[i][i] only by its spelling.
+	if index, ok := element.(*ast.IndexExpr); ok && contains(index.X, ofLoop) {
+		return s.Flawed("it would search another slice, since a variable of the loop hides a name")
+	}
+	s.restOnResults(loop) // one form returns a bool in place of true and false
 	// One form moves the search into the assignment of a flag before the loop.
 	if start := s.Fix.Edits[0].Start; s.file.Token.Pos(start) < loop.Pos() {
 		flag := around[*ast.AssignStmt](s, start)

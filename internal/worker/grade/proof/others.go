@@ -5,7 +5,6 @@ import (
 	"go/token"
 	"go/types"
 	"regexp"
-	"slices"
 	"strings"
 
 	"golang.org/x/tools/go/types/typeutil"
@@ -14,32 +13,13 @@ import (
 // This file has the guards of the linters with few safe rules.
 
 var gocritic = map[string]guard{
-	"stringsCompare": comparesStrings,
-	"stringXbytes":   skipsConversion,
-	"unslice":        dropsSlicing,
-	"wrapperFunc":    comparesIndex,
-}
-
-func comparesStrings(s *site) bool {
-	comparison := replaced[*ast.BinaryExpr](s, s.Fix.Edits[0])
-	if comparison == nil || s.callee(comparison.X) != "strings.Compare" || !literal(comparison.Y) {
-		return false
-	}
-	operands := comparison.X.(*ast.CallExpr).Args
-	return s.callFree(operands...) && s.keepsOrder(comparison, operands...)
-}
-
-func skipsConversion(s *site) bool {
-	e := replaced[ast.Expr](s, s.Fix.Edits[0])
-	if strings.HasPrefix(s.callee(e), "(*regexp.Regexp).") {
-		return readsSameBytes(s)
-	}
-	return e != nil && s.callFree(e) && s.keepsOrder(e, e) && s.convertsText(e)
+	"unslice":     dropsSlicing,
+	"wrapperFunc": comparesResult,
 }
 
 func dropsSlicing(s *site) bool {
 	slice := replaced[*ast.SliceExpr](s, s.Fix.Edits[0])
-	if slice == nil {
+	if slice == nil || s.constant(slice.X) {
 		return false
 	}
 	// args[:]... keeps vet from taking a function for a printf wrapper.
@@ -62,17 +42,13 @@ func readsSameBytes(s *site) bool {
 	if method, ok := call.Fun.(*ast.SelectorExpr); ok && s.info.Selections[method] != nil && len(s.info.Selections[method].Index()) > 1 {
 		return false
 	}
-	return s.callFree(call.Args...) && !slices.ContainsFunc(call.Args, func(arg ast.Expr) bool { return !s.convertsText(arg) }) && s.restsOn(call.Fun)
-}
-
-// convertsText reports whether each conversion in an expression is between string
-// and []byte themselves. The rules know conversions only by their spelling.
-func (s *site) convertsText(e ast.Expr) bool {
+	// The rule knows a conversion only by its spelling.
 	text := func(e ast.Expr) bool { return s.hasType(e, "string", "[]byte", "[]uint8") && s.restsOn(e) }
-	return !contains(e, func(n ast.Node) bool {
-		call, ok := n.(*ast.CallExpr)
-		return ok && s.info.Types[call.Fun].IsType() && (!text(call) || !text(call.Args[0]))
-	})
+	convertsOther := func(n ast.Node) bool {
+		inner, ok := n.(*ast.CallExpr)
+		return ok && s.info.Types[inner.Fun].IsType() && (!text(inner) || !text(inner.Args[0]))
+	}
+	return s.callFree(call.Args...) && !contains(call, convertsOther) && s.restsOn(call.Fun)
 }
 
 // keysFields rests on the type, whose fields another build may order differently.

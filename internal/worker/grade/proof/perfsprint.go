@@ -52,5 +52,5 @@ func formatsString(s *site) bool {
 		return false
 	}
 	// A call's result is fixed when it returns.
-	return (s.callee(value) != "" || s.keepsOrder(call, value)) && s.restsOn(value) && (!s.constant(value) || s.restsOnPrinter(call))
+	return (s.callee(value) != "" || s.keepsOrder(call, value)) && s.restsOn(value) && (!s.constant(value) || s.mayBeConstant(call))
 }

@@ -117,23 +117,58 @@ func (s *site) restOnMember(t types.Type, name string, seen map[*types.Named]boo
 	}
 }
 
-// restsOnPrinter is for an expression that may become a constant. Vet judges a
-// constant argument by the bodies behind the call, which any file may decide.
-func (s *site) restsOnPrinter(e ast.Expr) bool {
-	parent := s.parent(e)
-	for is[*ast.ParenExpr](parent) || is[*ast.BinaryExpr](parent) {
-		parent = s.parent(parent)
+// whole returns the operation or parentheses that an expression is last part of, or the expression.
+func (s *site) whole(e ast.Expr) ast.Expr {
+	switch parent := s.parent(e).(type) {
+	case *ast.ParenExpr, *ast.UnaryExpr, *ast.BinaryExpr:
+		return s.whole(parent.(ast.Expr))
 	}
-	if spec, ok := parent.(*ast.ValueSpec); ok && !isLocal(s.info.Defs[spec.Names[0]]) {
-		return false // the linker's -X would come to set it
-	}
-	if call, ok := parent.(*ast.CallExpr); ok {
-		signature, _ := underlying(s.info.TypeOf(call.Fun)).(*types.Signature)
-		if callee := typeutil.Callee(s.info, call); callee != nil && signature != nil && signature.Variadic() {
+	return e
+}
+
+// mayBeConstant reports whether a string can become a constant where it stands. Elsewhere
+// that can make a duplicate case or key, a shorter []byte, or a variable for the linker's -X.
+func (s *site) mayBeConstant(e ast.Expr) bool {
+	e = s.whole(e)
+	switch parent := s.parent(e).(type) {
+	case *ast.ValueSpec:
+		return isLocal(s.info.Defs[parent.Names[0]])
+	case *ast.KeyValueExpr:
+		return parent.Value == e
+	case *ast.CallExpr:
+		// Vet judges a constant argument by the bodies behind the call, which any file may decide.
+		signature, _ := underlying(s.info.TypeOf(parent.Fun)).(*types.Signature)
+		if callee := typeutil.Callee(s.info, parent); callee != nil && signature != nil && signature.Variadic() {
 			s.addPremise(callee.Pkg(), "")
 		}
+		return acts(s.info, parent)
+	case *ast.AssignStmt, *ast.ReturnStmt, *ast.CompositeLit:
+		return true
 	}
-	return true
+	return false
+}
+
+// restsOnUse is for a comparison that becomes a bool, which a defined boolean type does not take.
+func (s *site) restsOnUse(comparison ast.Expr) bool {
+	e := s.whole(comparison)
+	switch s.parent(e).(type) {
+	case *ast.IfStmt, *ast.ForStmt:
+	case *ast.ReturnStmt:
+		s.restOnResults(e)
+	default:
+		s.addPremise(s.pass.Pkg, "")
+	}
+	return s.restsOn(e)
+}
+
+// restOnResults is for the result types of the function around a node.
+func (s *site) restOnResults(n ast.Node) {
+	x := s.indexAt(n.Pos())
+	if closure := enclosing[*ast.FuncLit](x, n); closure != nil {
+		s.restsOn(&ast.FuncType{Results: closure.Type.Results})
+	} else {
+		s.restsOn(&ast.FuncType{Results: enclosing[*ast.FuncDecl](x, n).Type.Results})
+	}
 }
 
 func (s *site) addPremise(pkg *types.Package, name string) {

@@ -55,10 +55,10 @@ func Reviewer(linter string) func(*driver.Pass, *api.Issue) {
 				s.Fix.Flaw = "gocritic has taken its text from the file that a //line directive names"
 				continue
 			}
-			if s.Fix.Flaw = cmp.Or(s.regrouping(), s.lostSpread()); s.Fix.Flaw != "" {
+			if s.Fix.Flaw = cmp.Or(s.regrouping(), s.lostSpread(), s.newerBuiltin()); s.Fix.Flaw != "" {
 				continue
 			}
-			if admits != nil && s.info != nil && !s.postponed() && !s.discarded() && admits(s) && s.meansBuiltins() && !s.unfounded {
+			if admits != nil && s.info != nil && !slices.ContainsFunc(s.Fix.Edits, s.meetsSpecialCall) && admits(s) && s.meansBuiltins() && !s.unfounded {
 				s.Fix.Grade, s.Fix.Premises = api.Safe, s.premises
 			}
 		}
@@ -99,34 +99,24 @@ func newSite(pass *driver.Pass, issue *api.Issue, fix *api.Fix) *site {
 	return &site{Offer: Offer{Fix: fix, Text: file.File.Text}, pass: pass, info: pass.TypesInfo, file: file, issue: issue}
 }
 
-// postponed reports whether the fix rewrites the call of a defer or go statement.
-// That would move work between the statement, which evaluates the arguments, and the call.
-func (s *site) postponed() bool {
-	return slices.ContainsFunc(s.Fix.Edits, func(e api.Edit) bool {
-		pos := s.file.Token.Pos(e.Start)
-		x := s.indexAt(pos)
-		switch stmt := x.statement(x.starting[pos]).(type) {
-		case *ast.DeferStmt:
-			return stmt.Call.Pos() == pos
-		case *ast.GoStmt:
-			return stmt.Call.Pos() == pos
-		}
-		return false
-	})
-}
-
 // pure matches the functions that rules rewrite, and that are called only for their results.
 var pure = regexp.MustCompile(`^(?:fmt\.Sprint|fmt\.Errorf|errors\.|strings\.|bytes\.|\(time\.Time\))`)
 
-// discarded reports whether the fix rewrites a statement that drops such a result.
-// Other linters may not see that slip in the new form.
-func (s *site) discarded() bool {
-	return slices.ContainsFunc(s.Fix.Edits, func(e api.Edit) bool {
-		pos := s.file.Token.Pos(e.Start)
-		x := s.indexAt(pos)
-		stmt, ok := x.statement(x.starting[pos]).(*ast.ExprStmt)
-		return ok && pure.MatchString(s.callee(stmt.X))
-	})
+// meetsSpecialCall reports whether an edit rewrites the call of a defer or go statement,
+// which would move work between the statement and the call. Or it rewrites a statement
+// that drops a pure result, a slip that other linters may not see in the new form.
+func (s *site) meetsSpecialCall(e api.Edit) bool {
+	pos := s.file.Token.Pos(e.Start)
+	x := s.indexAt(pos)
+	switch stmt := x.statement(x.starting[pos]).(type) {
+	case *ast.DeferStmt:
+		return stmt.Call.Pos() == pos
+	case *ast.GoStmt:
+		return stmt.Call.Pos() == pos
+	case *ast.ExprStmt:
+		return pure.MatchString(s.callee(stmt.X))
+	}
+	return false
 }
 
 func always(*site) bool { return true }
@@ -136,60 +126,37 @@ func (s *site) text(n ast.Node) string {
 	return string(s.file.File.Text[s.file.Token.Offset(n.Pos()):s.file.Token.Offset(n.End())])
 }
 
-// name is an identifier, or a qualified one.
-type name struct{ qualifier, name string }
-
-// introduced returns the names that an edit writes and that the text it replaces lacks.
-func (s *site) introduced(e api.Edit) []name {
-	names := namesIn(e.Text)
-	if len(names) == 0 {
-		return nil
-	}
-	old := map[name]bool{}
-	for _, n := range namesIn(s.Old(e)) {
-		old[n] = true
-	}
-	return slices.DeleteFunc(names, func(n name) bool { return old[n] })
+// newBuiltins returns the predeclared names that an edit writes and that the text it replaces lacks.
+func (s *site) newBuiltins(e api.Edit) []string {
+	return slices.DeleteFunc(builtinsIn(e.Text), func(name string) bool { return slices.Contains(builtinsIn(s.Old(e)), name) })
 }
 
-// namesIn lists the names in a fragment of code, but for the fields and methods of longer expressions.
-func namesIn(code string) []name {
-	if strings.TrimSpace(code) == "" {
-		return nil
-	}
+// builtinsIn lists, once each, the predeclared names in a fragment of code.
+func builtinsIn(code string) (names []string) {
 	var scan scanner.Scanner
 	scan.Init(token.NewFileSet().AddFile("", -1, len(code)), []byte(code), nil, 0)
-	var names []name
-	var last, beforeLast token.Token
-	for {
+	for last := token.ILLEGAL; last != token.EOF; {
 		_, tok, lit := scan.Scan()
-		switch n := len(names) - 1; {
-		case tok == token.EOF:
-			return names
-		case tok == token.IDENT && last != token.PERIOD:
-			names = append(names, name{name: lit})
-		case tok == token.IDENT && beforeLast == token.IDENT && n >= 0 && names[n].qualifier == "":
-			names[n] = name{names[n].name, lit}
+		if tok == token.IDENT && last != token.PERIOD && types.Universe.Lookup(lit) != nil && !slices.Contains(names, lit) {
+			names = append(names, lit)
 		}
-		last, beforeLast = tok, last
+		last = tok
 	}
+	return names
 }
 
 // meansBuiltins reports whether each predeclared name that the fix brings in has
 // that meaning there. Another build could declare it, so it becomes a premise.
 func (s *site) meansBuiltins() bool {
 	for _, e := range s.Fix.Edits {
-		for _, n := range s.introduced(e) {
-			if n.qualifier != "" || types.Universe.Lookup(n.name) == nil {
-				continue
-			}
-			pos, fileScope := s.file.Token.Pos(e.Start), s.info.Scopes[s.file.AST]
-			hides := func(local types.Object) bool { return local.Pos() < pos && local.Parent().Contains(pos) }
-			if fileScope == nil || fileScope.Lookup(n.name) != nil || s.pass.Pkg.Scope().Lookup(n.name) != nil ||
-				slices.ContainsFunc(s.indexAt(pos).locals[n.name], hides) {
+		pos, fileScope := s.file.Token.Pos(e.Start), s.info.Scopes[s.file.AST]
+		hides := func(local types.Object) bool { return local.Pos() < pos && local.Parent().Contains(pos) }
+		for _, name := range s.newBuiltins(e) {
+			if fileScope == nil || fileScope.Lookup(name) != nil || s.pass.Pkg.Scope().Lookup(name) != nil ||
+				slices.ContainsFunc(s.indexAt(pos).locals[name], hides) {
 				return false
 			}
-			s.addPremise(s.pass.Pkg, n.name)
+			s.addPremise(s.pass.Pkg, name)
 		}
 	}
 	return true

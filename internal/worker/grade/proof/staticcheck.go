@@ -16,8 +16,8 @@ var staticcheck = map[string]guard{
 	"QF1008": shortensSelector,
 	"QF1011": infersSameType,
 	"S1002":  dropsBoolLiteral,
-	"S1003":  comparesIndex,
-	"S1004":  always,
+	"S1003":  comparesResult,
+	"S1004":  comparesResult,
 	"S1005":  dropsBlank,
 	"S1010":  dropsLength,
 	"S1012":  subtractsTimes,
@@ -26,9 +26,10 @@ var staticcheck = map[string]guard{
 	"S1028":  wrapsNothing,
 	"S1035":  dropsCanonicalKey,
 	"S1036":  storesOtherElements,
-	"S1039":  copiesLiteral,
+	"S1039":  formatsString,
 	"ST1013": importsHTTP,
 	"ST1017": always,
+	"ST1018": always,
 	"ST1023": infersSameType,
 }
 
@@ -153,15 +154,15 @@ func dropsBoolLiteral(s *site) bool {
 	// A comparison is a plain bool whatever the type of its operands.
 	parent := s.parent(comparison)
 	sameType := s.hasType(kept, "bool") || is[*ast.IfStmt](parent) || is[*ast.ForStmt](parent)
-	return sameType && s.keepsOrder(comparison, kept) && s.restsOn(comparison)
+	return sameType && s.keepsOrder(comparison, kept) && s.restsOnUse(comparison)
 }
 
-var indexFunction = regexp.MustCompile(`^(?:strings|bytes)\.Index(?:Any|Rune)?$`)
+var comparedFunction = regexp.MustCompile(`^(?:strings|bytes)\.(?:Index(?:Any|Rune)?|Compare)$`)
 
-// comparesIndex checks the function, which the rules know only by its spelling.
-func comparesIndex(s *site) bool {
+// comparesResult checks the function, which some rules know only by its spelling.
+func comparesResult(s *site) bool {
 	comparison := replaced[*ast.BinaryExpr](s, s.Fix.Edits[0])
-	return comparison != nil && indexFunction.MatchString(s.callee(comparison.X)) && literal(comparison.Y)
+	return comparison != nil && comparedFunction.MatchString(s.callee(comparison.X)) && literal(comparison.Y) && s.restsOnUse(comparison)
 }
 
 // dropsBlank minds that a range over an array is evaluated only for a second
@@ -213,16 +214,6 @@ func wrapsNothing(s *site) bool {
 	}
 	format, ok := stringLiteral(inner.Args[0])
 	return ok && !wrapVerb.MatchString(format)
-}
-
-// copiesLiteral checks the literal's value, where the rule looks at its spelling.
-func copiesLiteral(s *site) bool {
-	call := replaced[*ast.CallExpr](s, s.Fix.Edits[0])
-	if call == nil {
-		return false
-	}
-	text, ok := stringLiteral(call.Args[0])
-	return ok && (s.callee(call) == "fmt.Sprint" && !forgottenVerb.MatchString(text) || !strings.Contains(text, "%")) && s.restsOnPrinter(call)
 }
 
 func dropsCanonicalKey(s *site) bool {
