@@ -10,6 +10,7 @@ import (
 	"go/doc"
 	"go/scanner"
 	"go/token"
+	"maps"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -148,7 +149,8 @@ func (s *session) formatWith(ctx context.Context, d *draft, req *api.FormatReque
 		d.fault = d.faultf(0, "formatting failed: %v", err)
 		return false
 	}
-	d.text, d.unmet = formatted.Text, formatted.Unmet
+	d.text, d.unmet = formatted.Text, make(map[string]string)
+	maps.Copy(d.unmet, formatted.Unmet)
 	return true
 }
 
@@ -173,6 +175,9 @@ func (s *session) format(ctx context.Context, d *draft) bool {
 		for name := range d.unmet {
 			d.unmet[name] = cmp.Or(met[name], twin.reason)
 		}
+	}
+	if reason := s.files[d.path].bare; reason != "" {
+		d.keepBareReturns(unformatted, reason)
 	}
 	before, after := unformatted.Syntax, d.parsed().Syntax
 	if was, is := declaredNames(before), declaredNames(after); !slices.Equal(was, is) {

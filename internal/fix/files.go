@@ -35,6 +35,7 @@ type file struct {
 	target   string // the file behind any link
 	barred   string // why it must not change; empty if it may
 	askedGit bool   // whether it is ignored
+	bare     string // why a formatter must not give its returns their results; empty if it may
 }
 
 func (s *session) file(path string) *file {
@@ -103,7 +104,7 @@ func (s *session) offLimits(f *file, path string) string {
 		return "outside the named paths"
 	case inSorted(s.result.Generated, path):
 		return "generated"
-	case !s.req.Unsafe && inSorted(s.result.Embedded, path):
+	case !s.req.Unsafe && s.embedded(f.target):
 		return "embedded in a program as text; use --unsafe"
 	case InNodeModules(f.target):
 		return "below node_modules"

@@ -64,11 +64,12 @@ func Try(ctx context.Context, svc api.Service, req *Request, finding *api.Findin
 
 // session is the state of one Plan or Try.
 type session struct {
-	svc   api.Service
-	req   *Request
-	files map[string]*file
-	links map[string]string // see sharedFiles
-	stale map[string]bool
+	svc    api.Service
+	req    *Request
+	files  map[string]*file
+	links  map[string]string // see sharedFiles
+	stale  map[string]bool
+	embeds map[string][]string // each directory's //go:embed patterns
 	// banned holds the fixes that undo each other, and held those that have
 	// failed before, which wait until there is nothing else to do.
 	banned map[key]string
@@ -88,7 +89,7 @@ type session struct {
 func begin(ctx context.Context, svc api.Service, req *Request, request *api.InspectRequest) (*session, error) {
 	s := &session{
 		svc: svc, req: req,
-		files: make(map[string]*file), stale: make(map[string]bool),
+		files: make(map[string]*file), stale: make(map[string]bool), embeds: make(map[string][]string),
 		banned: make(map[key]string), held: make(map[key]bool),
 	}
 	result, err := s.inspect(ctx, *request, nil, req.Progress)

@@ -2,6 +2,7 @@ package fix
 
 import (
 	"bytes"
+	"cmp"
 	"go/ast"
 	"go/doc"
 	"maps"
@@ -24,7 +25,10 @@ func (s *session) clash(d *draft) *fault {
 	if len(needed)+len(d.renamed) == 0 {
 		return nil
 	}
-	for _, path := range s.unseenSiblings(d.path) {
+	for _, path := range s.goFiles(filepath.Dir(d.path)) {
+		if path == d.path || inSorted(s.result.Compiled, path) {
+			continue
+		}
 		text := s.siblingText(path)
 		if !slices.ContainsFunc(slices.Concat(needed, d.renamed), func(name string) bool { return bytes.Contains(text, []byte(name)) }) {
 			continue
@@ -49,19 +53,12 @@ func (s *session) clash(d *draft) *fault {
 // redefined finds a predeclared name that a formatter's rewrite rule brings in, or a
 // len that it simplifies away, and to which the package gives another meaning.
 func (s *session) redefined(d *draft, before, after *ast.File) *fault {
-	uses := make(map[string]int)
-	for step, file := range map[int]*ast.File{-1: before, +1: after} {
-		for _, name := range identifiers(file) {
-			if doc.IsPredeclared(name) {
-				uses[name] += step
-			}
-		}
-	}
+	uses := builtinUses(before, after)
 	for _, name := range slices.Sorted(maps.Keys(uses)) {
 		if uses[name] == 0 || uses[name] < 0 && name != "len" {
 			continue
 		}
-		for _, path := range append(s.siblings(d.path), d.path) {
+		for _, path := range s.goFiles(filepath.Dir(d.path)) {
 			text := s.siblingText(path)
 			if !bytes.Contains(text, []byte(name)) {
 				continue
@@ -76,13 +73,8 @@ func (s *session) redefined(d *draft, before, after *ast.File) *fault {
 	return nil
 }
 
-// unseenSiblings lists the Go files beside one that the last inspection left out.
-func (s *session) unseenSiblings(path string) []string {
-	return slices.DeleteFunc(s.siblings(path), func(other string) bool { return inSorted(s.result.Compiled, other) })
-}
-
-func (s *session) siblings(path string) []string {
-	dir := filepath.Dir(path)
+// goFiles lists those of a directory, of any build, saved or not.
+func (s *session) goFiles(dir string) []string {
 	paths := slices.Collect(maps.Keys(s.req.Inspect.Query.Overlay.Files))
 	entries, _ := os.ReadDir(dir) // that of an unsaved file need not exist
 	for _, entry := range entries {
@@ -90,9 +82,7 @@ func (s *session) siblings(path string) []string {
 	}
 	slices.Sort(paths)
 	return slices.DeleteFunc(slices.Compact(paths), func(other string) bool {
-		name := filepath.Base(other)
-		return other == path || filepath.Dir(other) != dir || filepath.Ext(name) != ".go" || name[0] == '_' || name[0] == '.' ||
-			slices.Contains(s.req.Inspect.Query.Overlay.Absent, other)
+		return filepath.Dir(other) != dir || filepath.Ext(other) != ".go" || !source.IsPackageFile(filepath.Base(other)) || slices.Contains(s.req.Inspect.Query.Overlay.Absent, other)
 	})
 }
 
@@ -112,19 +102,23 @@ func packageLevel(file *ast.File) []string {
 	return slices.Sorted(maps.Keys(file.Scope.Objects))
 }
 
-// newBuiltins lists the predeclared names, such as max, that after uses more
-// often than before.
-func newBuiltins(before, after *ast.File) (names []string) {
+// builtinUses says how much more often after has each predeclared name than before.
+func builtinUses(before, after *ast.File) map[string]int {
 	uses := make(map[string]int)
-	for _, id := range before.Unresolved {
-		uses[id.Name]--
-	}
-	for _, id := range after.Unresolved {
-		if uses[id.Name]++; uses[id.Name] == 1 && doc.IsPredeclared(id.Name) {
-			names = append(names, id.Name)
+	for step, file := range map[int]*ast.File{-1: before, +1: after} {
+		for _, name := range identifiers(file) {
+			if doc.IsPredeclared(name) {
+				uses[name] += step
+			}
 		}
 	}
-	return names
+	return uses
+}
+
+// newBuiltins lists the predeclared names, such as max, that after has more often than before.
+func newBuiltins(before, after *ast.File) []string {
+	uses := builtinUses(before, after)
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(uses)), func(name string) bool { return uses[name] <= 0 })
 }
 
 func identifiers(file *ast.File) (names []string) {
@@ -142,11 +136,5 @@ func without(names, others []string) []string {
 }
 
 func firstShared(names, others []string) string {
-	others = slices.Sorted(slices.Values(others))
-	for _, name := range names {
-		if inSorted(others, name) {
-			return name
-		}
-	}
-	return ""
+	return cmp.Or(without(names, without(names, others))...)
 }

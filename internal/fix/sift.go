@@ -90,14 +90,12 @@ func (s *session) sift(ctx context.Context, chk *check, batch []*candidate, v *v
 		}
 		groups[lane] = append(groups[lane], c)
 	}
-	far, near := lanes{}, lanes{}
+	near := lanes{}
 	for lane, group := range groups {
-		if lane == anywhere {
-			far[lane] = v.divide(group, v.faults)
-		} else {
-			near[lane] = v.divide(group, v.faults)
-		}
+		near[lane] = v.divide(group, v.faults)
 	}
+	far := lanes{anywhere: near[anywhere]}
+	delete(near, anywhere)
 	kept, err := s.search(ctx, chk, nil, far)
 	if err != nil {
 		return nil, err

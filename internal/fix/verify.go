@@ -141,6 +141,9 @@ func (s *session) judge(ctx context.Context, chk *check, batch []*candidate) (*v
 			return nil, err
 		}
 	}
+	if s.learnBareReturns(v) {
+		return s.judge(ctx, chk, batch)
+	}
 	for _, path := range slices.Sorted(maps.Keys(drafts)) {
 		if f := drafts[path].fault; f != nil {
 			v.faults = append(v.faults, *f)

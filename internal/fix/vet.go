@@ -2,19 +2,21 @@ package fix
 
 import (
 	"context"
+	"go/ast"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/hotlint/hotlint/internal/api"
+	"github.com/hotlint/hotlint/internal/source/edit"
+	"github.com/hotlint/hotlint/internal/source/gofile"
 )
 
 // addVetFaults adds the vet findings that the drafts bring about.
 func (v *verdict) addVetFaults(before, after *api.Result) {
-	for _, f := range api.Added(before.Vet, after.Vet) {
+	for _, f := range api.Added(asAssignments(before.Vet), asAssignments(after.Vet)) {
 		switch {
 		case slices.Contains(before.Unvetted, f.Path): // a fix that makes it compile brings old findings to light
-		case f.Code == "copylocks" && lockCopies(after.Vet, f.Path) <= lockCopies(before.Vet, f.Path): // an old one, in other words
 		case f.Code != api.NewerAPI:
 			v.faults = append(v.faults, fault{f.Path, f.At.Line, "it would not pass go vet: " + describe(&f)})
 		default:
@@ -28,13 +30,47 @@ func (v *verdict) addVetFaults(before, after *api.Result) {
 	}
 }
 
-func lockCopies(vet []api.Finding, path string) (n int) {
+// asAssignments words a declaration that copies a lock as the assignment that a fix may make of it.
+func asAssignments(vet []api.Finding) []api.Finding {
+	vet = slices.Clone(vet)
 	for i := range vet {
-		if vet[i].Code == "copylocks" && vet[i].Path == path {
-			n++
+		vet[i].Message = strings.Replace(vet[i].Message, "variable declaration copies", "assignment copies", 1)
+	}
+	return vet
+}
+
+// learnBareReturns notes the formatted files in which a return has come to copy a
+// lock, and reports whether there is a new one. Their drafts are then out of date.
+func (s *session) learnBareReturns(v *verdict) (learnt bool) {
+	for _, f := range v.faults {
+		if d := v.drafts[f.path]; d != nil && slices.ContainsFunc(d.candidates, (*candidate).formats) &&
+			s.file(f.path).bare == "" && strings.Contains(f.reason, "return copies lock") {
+			s.file(f.path).bare, s.drafted[f.path], learnt = f.reason, nil, true
 		}
 	}
-	return n
+	return learnt
+}
+
+// keepBareReturns takes back the results that gofumpt has given to bare returns.
+func (d *draft) keepBareReturns(unformatted *gofile.File, reason string) {
+	was, is := returns(unformatted), returns(d.parsed())
+	var edits []api.Edit
+	for i := range min(len(was), len(is)) {
+		if span := d.parsed().Span(is[i]); len(was[i].Results) == 0 && len(is[i].Results) > 0 {
+			edits = append(edits, api.Edit{Start: span.Start, End: span.End, Text: "return"})
+			d.unmet["gofumpt"] = reason
+		}
+	}
+	d.text = tidy(d.path, d.text, edit.Apply(d.text, edits))
+}
+
+func returns(file *gofile.File) (list []*ast.ReturnStmt) {
+	for n := range ast.Preorder(file.Syntax) {
+		if stmt, ok := n.(*ast.ReturnStmt); ok {
+			list = append(list, stmt)
+		}
+	}
+	return list
 }
 
 // vetBesideBrokenTests vets, without their tests, the packages from which a test
