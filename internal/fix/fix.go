@@ -95,5 +95,3 @@ type Rejection struct {
 	Finding api.Finding
 	Reason  string // quotes the compile error, if one is the cause
 }
-
-func compareRejections(a, b Rejection) int { return api.CompareFindings(&a.Finding, &b.Finding) }

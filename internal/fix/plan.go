@@ -252,7 +252,7 @@ func (s *session) outcome() *Outcome {
 		}
 	}
 	slices.SortFunc(out.Changes, func(a, b Change) int { return cmp.Compare(a.Path, b.Path) })
-	out.Rejected = slices.SortedFunc(maps.Values(s.refused), compareRejections)
+	out.Rejected = slices.SortedFunc(maps.Values(s.refused), func(a, b Rejection) int { return api.CompareFindings(&a.Finding, &b.Finding) })
 
 	bolder := *s.req
 	bolder.Unsafe = true

@@ -53,8 +53,10 @@ func TestKeep(t *testing.T) {
 			before: "var len, a = f, s[:len(s)]\n", after: "var len, a = f, s[:]\n", want: "var len, a = f, s[:len(s)]\n",
 		},
 		{
-			name: "blank over a map in a field", before: "type S struct{ m map[int]int }\n\nfunc f(s S) {\n\tfor i, _ := range s.m {\n\t}\n}\n",
-			after: "type S struct{ m map[int]int }\n\nfunc f(s S) {\n\tfor i := range s.m {\n\t}\n}\n",
+			name: "blank over a field that is named as a map", does: "change the evaluation of the range",
+			before: "type S struct{ m map[int]int }\n\nfunc f(t *T) {\n\tfor i, _ := range t.m {\n\t}\n}\n",
+			after:  "type S struct{ m map[int]int }\n\nfunc f(t *T) {\n\tfor i := range t.m {\n\t}\n}\n",
+			want:   "type S struct{ m map[int]int }\n\nfunc f(t *T) {\n\tfor i, _ := range t.m {\n\t}\n}\n",
 		},
 		{
 			name: "a script's first line", does: "change the comment",

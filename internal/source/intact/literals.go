@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	"github.com/hotlint/hotlint/internal/api"
 	"github.com/hotlint/hotlint/internal/source/gofile"
@@ -22,7 +21,6 @@ func literals(f *gofile.File, exactTags bool) []item {
 	}
 	tags := make(map[*ast.BasicLit]bool) // true where the layout is free
 	blank := make(map[string]bool)
-	lists := sync.OnceValue(func() map[string]bool { return sliceAndMapFields(f.Syntax) })
 	ast.Inspect(f.Syntax, func(n ast.Node) bool {
 		switch n := n.(type) {
 		case *ast.ImportSpec:
@@ -40,7 +38,7 @@ func literals(f *gofile.File, exactTags bool) []item {
 				items = append(items, item{gofile.Comment{Span: f.Span(n), Text: id.Name}, "", "call"})
 			}
 		case *ast.RangeStmt: // simplifying drops a blank second variable, and with it an array's evaluation
-			if value, ok := n.Value.(*ast.Ident); ok && value.Name == "_" && mayPanicAsArray(n.X, lists) {
+			if value, ok := n.Value.(*ast.Ident); ok && value.Name == "_" && mayPanicAsArray(n.X) {
 				header := gofile.Span{Start: f.Span(n).Start, End: f.Span(n.X).End}
 				items = append(items, item{gofile.Comment{Span: header, Text: string(f.Text[header.Start:header.End])}, "", "evaluation of the range"})
 			}
@@ -75,41 +73,18 @@ func literals(f *gofile.File, exactTags bool) []item {
 
 // mayPanicAsArray reports whether, for all that syntax tells, an expression is an
 // array whose length is known without the evaluation that could panic.
-func mayPanicAsArray(e ast.Expr, lists func() map[string]bool) bool {
+func mayPanicAsArray(e ast.Expr) bool {
 	switch e := ast.Unparen(e).(type) {
 	case *ast.Ident, *ast.BasicLit, *ast.SliceExpr:
 		return false
 	case *ast.CompositeLit:
-		return !isSliceOrMap(e.Type)
-	case *ast.SelectorExpr:
-		return !lists()[e.Sel.Name]
+		list, isList := e.Type.(*ast.ArrayType)
+		_, isMap := e.Type.(*ast.MapType)
+		return !isMap && (!isList || list.Len != nil)
 	case *ast.CallExpr:
 		return len(e.Args) == 1 // perhaps a conversion
 	}
 	return true
-}
-
-func isSliceOrMap(t ast.Expr) bool {
-	list, isList := t.(*ast.ArrayType)
-	_, isMap := t.(*ast.MapType)
-	return isMap || isList && list.Len == nil
-}
-
-// sliceAndMapFields says of each name whether all of a file's struct fields
-// that have it are slices or maps.
-func sliceAndMapFields(file *ast.File) map[string]bool {
-	lists := make(map[string]bool)
-	for node := range ast.Preorder(file) {
-		if s, ok := node.(*ast.StructType); ok {
-			for _, field := range s.Fields.List {
-				for _, id := range field.Names {
-					all, seen := lists[id.Name]
-					lists[id.Name] = (all || !seen) && isSliceOrMap(field.Type)
-				}
-			}
-		}
-	}
-	return lists
 }
 
 // counters lists the constants that use iota, each with its value of that. gofumpt

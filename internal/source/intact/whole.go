@@ -83,7 +83,7 @@ func (e essence) isOf(before, after essence) bool {
 func (c *contents) importHarm(after *contents) *Harm {
 	lacking := func(of, in *contents) []*ast.ImportSpec {
 		return slices.DeleteFunc(slices.Clone(of.Syntax.Imports), func(spec *ast.ImportSpec) bool {
-			return slices.ContainsFunc(in.Syntax.Imports, func(other *ast.ImportSpec) bool { return samePath(other, spec) })
+			return slices.ContainsFunc(in.Syntax.Imports, func(other *ast.ImportSpec) bool { return pathOf(other) == pathOf(spec) })
 		})
 	}
 	for _, gone := range lacking(c, after) {
@@ -103,5 +103,3 @@ func (c *contents) importHarm(after *contents) *Harm {
 }
 
 func pathOf(spec *ast.ImportSpec) string { return strings.Trim(spec.Path.Value, "\"`") }
-
-func samePath(a, b *ast.ImportSpec) bool { return pathOf(a) == pathOf(b) }

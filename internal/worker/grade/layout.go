@@ -27,7 +27,7 @@ func (s *site) respaces(e api.Edit) bool {
 		return false
 	}
 	if !slices.Contains(text[gap.Start:gap.End], '\n') {
-		line := gofile.Span{Start: s.lineStart(gap.Start), End: s.lineEnd(gap.End)}
+		line := gofile.Span{Start: s.lineAt(gap.Start).Start, End: s.lineAt(gap.End).End}
 		return strings.ContainsRune(";{:", rune(text[gap.Start-1])) && !slices.ContainsFunc(s.file.Touching(line), isMachine)
 	}
 	// An empty line decides what a directive above it applies to, and where an example's output begins.
@@ -58,7 +58,7 @@ func (s *site) spacesOrGroups() bool {
 			continue
 		}
 		// A directive on the first line, or above it, would come to cover the whole group.
-		near := gofile.Span{Start: max(s.lineStart(e.Start)-1, 0), End: s.lineEnd(e.End)}
+		near := gofile.Span{Start: max(s.lineAt(e.Start).Start-1, 0), End: s.lineAt(e.End).End}
 		if slices.ContainsFunc(s.file.Touching(near), isMachine) {
 			return false
 		}

@@ -25,18 +25,15 @@ type site struct {
 // proved reports whether the rule's guard in package proof has admitted the fix.
 func (s *site) proved() bool { return s.Fix.Grade == api.Safe }
 
-// lineStart returns the offset of the line that holds an offset.
-func (s *site) lineStart(offset int) int { return bytes.LastIndexByte(s.file.Text[:offset], '\n') + 1 }
-
-// lineEnd returns the offset of the end of the line that holds an offset.
-func (s *site) lineEnd(offset int) int {
-	rest, _, _ := bytes.Cut(s.file.Text[offset:], []byte("\n"))
-	return offset + len(rest)
+// lineAt returns the line that holds an offset, without its newline.
+func (s *site) lineAt(offset int) (line gofile.Span) {
+	line.Start, line.End = s.file.Bounds(s.file.Position(offset).Line)
+	return line
 }
 
 // startsLine reports whether only white space precedes an offset on its line.
 func (s *site) startsLine(offset int) bool {
-	return len(bytes.TrimSpace(s.file.Text[s.lineStart(offset):offset])) == 0
+	return len(bytes.TrimSpace(s.file.Text[s.lineAt(offset).Start:offset])) == 0
 }
 
 // namesResults admits a return that lists its function's results, unless a local
@@ -94,9 +91,8 @@ func (s *site) changesDirective() bool {
 
 func (s *site) meetsDirective(e api.Edit) bool {
 	e = edit.Trim(s.file.Text, e)
-	first, _ := s.file.Bounds(s.file.Line(e.Start))
-	above, _ := s.file.Bounds(max(s.file.Line(e.Start)-1, 1))
-	_, last := s.file.Bounds(s.file.Line(e.End))
+	first := s.lineAt(e.Start).Start
+	above, last := s.lineAt(max(first-1, 0)).Start, s.lineAt(e.End).End
 	return slices.ContainsFunc(s.file.Touching(gofile.Span{Start: above, End: last}), func(c gofile.Comment) bool {
 		moved := c.Machine && e.Start <= c.Start && c.End <= e.End
 		return moved || strings.Contains(c.Text, "nolint") && (c.Start >= first || s.startsLine(c.Start))

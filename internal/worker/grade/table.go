@@ -84,7 +84,7 @@ var table = []row{
 		"The same pieces, and nothing sees the deeper stack"),
 
 	proved("perfsprint", "bool-format hex-format integer-format", "No shift in the value", "`fmt` prints these types the same way"),
-	proved("perfsprint", "string-format", "A literal format with text and no `%` but its verb, or a literal alone", "`fmt` copies a string unchanged"),
+	proved("perfsprint", "string-format", "A literal format with text and no `%` but its verb, or a literal alone, outside an operand of `range` or `len`", "`fmt` copies a string unchanged"),
 	proved("perfsprint", "error-format", "`errors.New` for a literal without `%`", "`fmt.Errorf` returns the same type and text"),
 
 	proved("staticcheck", "QF1001", "The forms that do not simplify, where `<` and its kin compare integers or strings", "De Morgan's laws hold without NaN"),

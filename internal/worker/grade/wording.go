@@ -32,7 +32,7 @@ func (s *site) inSentence() bool {
 		return false
 	}
 	comment := s.file.Touching(gofile.Span{Start: e.Start, End: e.End})[0]
-	line := gofile.Span{Start: max(comment.Start, s.lineStart(e.Start)), End: min(comment.End, s.lineEnd(e.End))}
+	line := gofile.Span{Start: max(comment.Start, s.lineAt(e.Start).Start), End: min(comment.End, s.lineAt(e.End).End)}
 	if line.End-line.Start > longestSentence || s.trailsConstant(comment) {
 		return false
 	}
@@ -69,7 +69,7 @@ func (s *site) punctuates() bool {
 	if e.Text == "." && s.file.Text[e.Start-1] == '.' { // godot looks for the comment's text, and may find it earlier on the line
 		return s.Flawed("it would put the full stop in another comment")
 	}
-	if e.Text == "." && strings.Trim(string(s.file.Text[e.End:s.lineEnd(e.End)]), " \t*/") != "" {
+	if e.Text == "." && strings.Trim(string(s.file.Text[e.End:s.lineAt(e.End).End]), " \t*/") != "" {
 		return false
 	}
 	return strings.EqualFold(bare(s.Old(e)), bare(e.Text)) && s.inSeveralWords() && (e.Text == "." || !s.startsName(e.Start))
@@ -86,7 +86,7 @@ func (s *site) respells() bool {
 		return false
 	}
 	e := s.edits[0]
-	before, after := string(s.file.Text[s.lineStart(e.Start):e.Start]), string(s.file.Text[e.End:s.lineEnd(e.End)])
+	before, after := string(s.file.Text[s.lineAt(e.Start).Start:e.Start]), string(s.file.Text[e.End:s.lineAt(e.End).End])
 	quoted := strings.Count(before, `"`)%2 == 1 || strings.Count(before, "`")%2 == 1
 	return !quoted && beforeWord.MatchString(before) && afterWord.MatchString(after) && !s.startsName(e.Start)
 }
