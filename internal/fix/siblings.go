@@ -58,7 +58,7 @@ func (s *session) redefined(d *draft, before, after *ast.File) *fault {
 		if uses[name] == 0 || uses[name] < 0 && name != "len" {
 			continue
 		}
-		for _, path := range s.goFiles(filepath.Dir(d.path)) {
+		for _, path := range append(s.goFiles(filepath.Dir(d.path)), d.path) {
 			text := s.siblingText(path)
 			if !bytes.Contains(text, []byte(name)) {
 				continue

@@ -27,7 +27,7 @@ func (s *session) partedTwin(d *draft) *fault {
 	if len(retagged) == 0 {
 		return nil
 	}
-	for _, path := range s.goFiles(filepath.Dir(d.path)) {
+	for _, path := range append(s.goFiles(filepath.Dir(d.path)), d.path) {
 		file := d.parsed()
 		if path != d.path {
 			text := s.siblingText(path)

@@ -27,8 +27,7 @@ func (s *site) respaces(e api.Edit) bool {
 		return false
 	}
 	if !slices.Contains(text[gap.Start:gap.End], '\n') {
-		line := gofile.Span{Start: s.lineAt(gap.Start).Start, End: s.lineAt(gap.End).End}
-		return strings.ContainsRune(";{:", rune(text[gap.Start-1])) && !slices.ContainsFunc(s.file.Touching(line), isMachine)
+		return strings.ContainsRune(";{:", rune(text[gap.Start-1])) && !slices.ContainsFunc(s.file.Touching(s.lineAt(gap.Start)), isMachine)
 	}
 	// An empty line decides what a directive above it applies to, and where an example's output begins.
 	comments := s.file.Touching(gap)

@@ -89,7 +89,7 @@ func countsToFixedLimit(s *site) bool {
 		return false
 	}
 	start, limit := loop.Init.(*ast.AssignStmt), loop.Cond.(*ast.BinaryExpr).Y
-	if counter, used := s.local(start.Lhs[0]); start.Tok != token.DEFINE || counter == nil || used.writes != 1 || used.shared {
+	if counter, used := s.local(start.Lhs[0]); start.Tok != token.DEFINE || counter == nil || used.writes != 1 || used.shared || s.holdsImport(start.Rhs[0]) {
 		return false
 	}
 	// A named 0 or 1 may have another value where int has another size.
@@ -98,9 +98,6 @@ func countsToFixedLimit(s *site) bool {
 		first = conversion.Args[0]
 	}
 	if step, ok := loop.Post.(*ast.AssignStmt); ok && !literal(step.Rhs[0]) || !literal(first) || mentions(limit, types.ExprString(start.Lhs[0])) {
-		return false
-	}
-	if s.holdsImport(start.Rhs[0]) {
 		return false
 	}
 	s.restsOn(start.Rhs[0], limit)
@@ -138,12 +135,12 @@ func searchesForFixedValue(s *site) bool {
 		return false
 	}
 	comparison, ok := loop.Body.List[0].(*ast.IfStmt).Cond.(*ast.BinaryExpr)
+	if !ok || !s.callFree(comparison) {
+		return false
+	}
 	ofLoop := func(n ast.Node) bool {
 		id, ok := n.(*ast.Ident)
 		return ok && s.indexAt(id.Pos()).declaring[s.info.Uses[id]] == loop
-	}
-	if !ok || !s.callFree(comparison) {
-		return false
 	}
 	element, needle := comparison.X, comparison.Y
 	if contains(needle, ofLoop) {

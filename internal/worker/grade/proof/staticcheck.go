@@ -127,10 +127,7 @@ func infersSameType(s *site) bool {
 	if spec == nil || slices.ContainsFunc(spec.Names, func(id *ast.Ident) bool { return id.Name == "_" }) {
 		return false
 	}
-	if s.holdsImport(spec.Type) {
-		return false
-	}
-	return !slices.ContainsFunc(spec.Values, func(value ast.Expr) bool {
+	return !s.holdsImport(spec.Type) && !slices.ContainsFunc(spec.Values, func(value ast.Expr) bool {
 		return shifts(value) || s.basic(value, types.IsBoolean) && !s.hasType(value, "bool")
 	}) && s.restsOn(spec.Type) && s.restsOn(spec.Values...)
 }
