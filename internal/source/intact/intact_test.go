@@ -53,8 +53,10 @@ func TestKeep(t *testing.T) {
 			before: "var len, a = f, s[:len(s)]\n", after: "var len, a = f, s[:]\n", want: "var len, a = f, s[:len(s)]\n",
 		},
 		{
-			name: "blank over a map in a field", before: "type S struct{ m map[int]int }\n\nfunc f(s S) {\n\tfor i, _ := range s.m {\n\t}\n}\n",
-			after: "type S struct{ m map[int]int }\n\nfunc f(s S) {\n\tfor i := range s.m {\n\t}\n}\n",
+			name: "blank over a field that is named as a map", does: "change the evaluation of the range",
+			before: "type S struct{ m map[int]int }\n\nfunc f(t *T) {\n\tfor i, _ := range t.m {\n\t}\n}\n",
+			after:  "type S struct{ m map[int]int }\n\nfunc f(t *T) {\n\tfor i := range t.m {\n\t}\n}\n",
+			want:   "type S struct{ m map[int]int }\n\nfunc f(t *T) {\n\tfor i, _ := range t.m {\n\t}\n}\n",
 		},
 		{
 			name: "a script's first line", does: "change the comment",
@@ -70,6 +72,16 @@ func TestKeep(t *testing.T) {
 			name: "blanks over a field", does: "change the evaluation of the range",
 			before: "func f() {\n\tfor _, _ = range p.a {\n\t}\n}\n", after: "func f() {\n\tfor range p.a {\n\t}\n}\n",
 			want: "func f() {\n\tfor _, _ = range p.a {\n\t}\n}\n",
+		},
+		{
+			name: "blank over a field that is named as a parameter", does: "change the evaluation of the range",
+			before: "func f(a []int) {\n\tfor i, _ := range p.a {\n\t}\n}\n", after: "func f(a []int) {\n\tfor i := range p.a {\n\t}\n}\n",
+			want: "func f(a []int) {\n\tfor i, _ := range p.a {\n\t}\n}\n",
+		},
+		{
+			name: "order of a repeated key", does: "change the struct tag",
+			before: "type T struct{ A int `c:\"x\" c:\"z\" c:\"y\"` }\n", after: "type T struct{ A int `c:\"x\" c:\"y\" c:\"z\"` }\n",
+			want: "type T struct{ A int `c:\"x\" c:\"z\" c:\"y\"` }\n",
 		},
 		{
 			name: "blank import", does: "change the import",

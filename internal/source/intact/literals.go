@@ -3,11 +3,10 @@ package intact
 import (
 	"go/ast"
 	"go/token"
-	"reflect"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	"github.com/hotlint/hotlint/internal/api"
 	"github.com/hotlint/hotlint/internal/source/gofile"
@@ -15,14 +14,13 @@ import (
 
 // literals lists a file's strings, its struct tags, and the imports that no type
 // checker would miss. Formatters that go line by line reach into raw strings.
-func literals(f *gofile.File) []item {
+func literals(f *gofile.File, exactTags bool) []item {
 	var items []item
 	add := func(lit *ast.BasicLit, kind, value string) {
 		items = append(items, item{gofile.Comment{Span: f.Span(lit), Text: lit.Value}, value, kind})
 	}
 	tags := make(map[*ast.BasicLit]bool) // true where the layout is free
 	blank := make(map[string]bool)
-	lists := sync.OnceValue(func() map[string]bool { return sliceAndMapFields(f.Syntax) })
 	ast.Inspect(f.Syntax, func(n ast.Node) bool {
 		switch n := n.(type) {
 		case *ast.ImportSpec:
@@ -40,7 +38,7 @@ func literals(f *gofile.File) []item {
 				items = append(items, item{gofile.Comment{Span: f.Span(n), Text: id.Name}, "", "call"})
 			}
 		case *ast.RangeStmt: // simplifying drops a blank second variable, and with it an array's evaluation
-			if value, ok := n.Value.(*ast.Ident); ok && value.Name == "_" && mayPanicAsArray(n.X, lists) {
+			if value, ok := n.Value.(*ast.Ident); ok && value.Name == "_" && mayPanicAsArray(n.X) {
 				header := gofile.Span{Start: f.Span(n).Start, End: f.Span(n.X).End}
 				items = append(items, item{gofile.Comment{Span: header, Text: string(f.Text[header.Start:header.End])}, "", "evaluation of the range"})
 			}
@@ -50,7 +48,7 @@ func literals(f *gofile.File) []item {
 			// In a struct type without a name, even a tag's spaces are part of its identity.
 			if s, ok := n.Type.(*ast.StructType); ok && !n.Assign.IsValid() {
 				for _, field := range s.Fields.List {
-					tags[field.Tag] = true
+					tags[field.Tag] = !exactTags
 				}
 			}
 		case *ast.Field:
@@ -61,7 +59,7 @@ func literals(f *gofile.File) []item {
 			value, _ := strconv.Unquote(n.Value)
 			switch free, isTag := tags[n]; {
 			case free:
-				add(n, "struct tag", tagMeaning(value))
+				add(n, "struct tag", TagMeaning(value))
 			case isTag:
 				add(n, "struct tag", value)
 			case n.Kind == token.STRING:
@@ -73,52 +71,20 @@ func literals(f *gofile.File) []item {
 	return items
 }
 
-// tagsOf lists a file's struct tags with their exact values.
-func tagsOf(f *gofile.File) (items []item) {
-	for node := range ast.Preorder(f.Syntax) {
-		if field, ok := node.(*ast.Field); ok && field.Tag != nil {
-			value, _ := strconv.Unquote(field.Tag.Value)
-			items = append(items, item{gofile.Comment{Span: f.Span(field.Tag), Text: field.Tag.Value}, value, "struct tag"})
-		}
-	}
-	return items
-}
-
 // mayPanicAsArray reports whether, for all that syntax tells, an expression is an
 // array whose length is known without the evaluation that could panic.
-func mayPanicAsArray(e ast.Expr, lists func() map[string]bool) bool {
+func mayPanicAsArray(e ast.Expr) bool {
 	switch e := ast.Unparen(e).(type) {
 	case *ast.Ident, *ast.BasicLit, *ast.SliceExpr:
 		return false
 	case *ast.CompositeLit:
-		return !isSliceOrMap(e.Type)
-	case *ast.SelectorExpr:
-		return !lists()[e.Sel.Name]
+		list, isList := e.Type.(*ast.ArrayType)
+		_, isMap := e.Type.(*ast.MapType)
+		return !isMap && (!isList || list.Len != nil)
 	case *ast.CallExpr:
 		return len(e.Args) == 1 // perhaps a conversion
 	}
 	return true
-}
-
-func isSliceOrMap(t ast.Expr) bool {
-	list, isList := t.(*ast.ArrayType)
-	_, isMap := t.(*ast.MapType)
-	return isMap || isList && list.Len == nil
-}
-
-// sliceAndMapFields says of each name whether all of a file's fields and parameters
-// that have it are slices or maps.
-func sliceAndMapFields(file *ast.File) map[string]bool {
-	lists := make(map[string]bool)
-	for node := range ast.Preorder(file) {
-		if field, ok := node.(*ast.Field); ok {
-			for _, id := range field.Names {
-				all, seen := lists[id.Name]
-				lists[id.Name] = (all || !seen) && isSliceOrMap(field.Type)
-			}
-		}
-	}
-	return lists
 }
 
 // counters lists the constants that use iota, each with its value of that. gofumpt
@@ -136,14 +102,20 @@ func counters(f *gofile.File, decl *ast.GenDecl) (items []item) {
 	return items
 }
 
-// tagMeaning is the same for tags that differ only in the order of their keys
-// and the spaces between them. It has each word, and what reflect finds under it.
-func tagMeaning(tag string) string {
-	parts := strings.Fields(tag)
-	for i, part := range parts {
-		key, _, _ := strings.Cut(part, ":")
-		parts[i] += "=" + reflect.StructTag(tag).Get(key)
+var (
+	tagPair = regexp.MustCompile(`[^\s:"]+:"(?:\\.|[^"\\])*"`)
+	// Package reflect stops reading a tag where it departs from this.
+	conventionalTag = regexp.MustCompile(`^ *(?:` + tagPair.String() + `(?: +|$))*$`)
+)
+
+// TagMeaning is the same for well-formed tags that differ only in the order of their
+// keys and the spaces between them. The values of a repeated key keep their order.
+func TagMeaning(tag string) string {
+	if !conventionalTag.MatchString(tag) {
+		return tag
 	}
-	slices.Sort(parts)
-	return strings.Join(parts, " ")
+	pairs := tagPair.FindAllString(tag, -1)
+	key := func(pair string) string { return pair[:strings.IndexByte(pair, ':')] }
+	slices.SortStableFunc(pairs, func(a, b string) int { return strings.Compare(key(a), key(b)) })
+	return strings.Join(pairs, " ")
 }

@@ -1,6 +1,7 @@
 package grade
 
 import (
+	"bytes"
 	"regexp"
 	"slices"
 	"strings"
@@ -19,19 +20,14 @@ func (s *site) respaces(e api.Edit) bool {
 	if strings.TrimSpace(s.Old(e)+e.Text) != "" {
 		return false
 	}
-	text, gap := s.file.Text, gofile.Span{Start: e.Start, End: e.End}
-	for gap.Start > 0 && isSpace(text[gap.Start-1]) {
-		gap.Start--
-	}
-	for gap.End < len(text) && isSpace(text[gap.End]) {
-		gap.End++
-	}
+	const space = " \t\n"
+	text := s.file.Text
+	gap := gofile.Span{Start: len(bytes.TrimRight(text[:e.Start], space)), End: len(text) - len(bytes.TrimLeft(text[e.End:], space))}
 	if gap.Start == 0 || !strings.Contains(s.file.After(gap, []api.Edit{e}), "\n") {
 		return false
 	}
 	if !slices.Contains(text[gap.Start:gap.End], '\n') {
-		line := gofile.Span{Start: s.lineStart(gap.Start), End: s.lineEnd(gap.End)}
-		return strings.ContainsRune(";{:", rune(text[gap.Start-1])) && !slices.ContainsFunc(s.file.Touching(line), isMachine)
+		return strings.ContainsRune(";{:", rune(text[gap.Start-1])) && !slices.ContainsFunc(s.file.Touching(s.lineAt(gap.Start)), isMachine)
 	}
 	// An empty line decides what a directive above it applies to, and where an example's output begins.
 	comments := s.file.Touching(gap)
@@ -41,8 +37,6 @@ func (s *site) respaces(e api.Edit) bool {
 	endsBlock := comments[0].End == gap.Start && gap.End < len(text) && text[gap.End] == '}'
 	return endsBlock || comments[0].End == gap.Start && !s.startsLine(comments[0].Start)
 }
-
-func isSpace(b byte) bool { return b == ' ' || b == '\t' || b == '\n' }
 
 func isMachine(c gofile.Comment) bool { return c.Machine }
 
@@ -63,7 +57,7 @@ func (s *site) spacesOrGroups() bool {
 			continue
 		}
 		// A directive on the first line, or above it, would come to cover the whole group.
-		near := gofile.Span{Start: max(s.lineStart(e.Start)-1, 0), End: s.lineEnd(e.End)}
+		near := gofile.Span{Start: max(s.lineAt(e.Start).Start-1, 0), End: s.lineAt(e.End).End}
 		if slices.ContainsFunc(s.file.Touching(near), isMachine) {
 			return false
 		}

@@ -43,7 +43,7 @@ func choosesSameOperand(s *site) bool {
 	if stmt.Else == nil && !s.foldsFirstValue(target, operands) {
 		return false
 	}
-	return assign.Tok == token.ASSIGN && s.text(comparison.X) != s.text(comparison.Y) && isPath(target) && s.basic(target, totallyOrdered) && s.callFree(operands...) &&
+	return assign.Tok == token.ASSIGN && s.text(comparison.X) != s.text(comparison.Y) && isPath(target) && s.basic(target, totallyOrdered) && s.callFree(operands...) && !shifts(comparison) &&
 		!slices.ContainsFunc(operands, func(e ast.Expr) bool { return !types.Identical(s.info.TypeOf(e), s.info.TypeOf(target)) }) &&
 		s.restsOn(target, comparison)
 }
@@ -89,7 +89,7 @@ func countsToFixedLimit(s *site) bool {
 		return false
 	}
 	start, limit := loop.Init.(*ast.AssignStmt), loop.Cond.(*ast.BinaryExpr).Y
-	if counter, used := s.local(start.Lhs[0]); start.Tok != token.DEFINE || counter == nil || used.writes != 1 || used.shared {
+	if counter, used := s.local(start.Lhs[0]); start.Tok != token.DEFINE || counter == nil || used.writes != 1 || used.shared || s.holdsImport(start.Rhs[0]) {
 		return false
 	}
 	// A named 0 or 1 may have another value where int has another size.
@@ -98,9 +98,6 @@ func countsToFixedLimit(s *site) bool {
 		first = conversion.Args[0]
 	}
 	if step, ok := loop.Post.(*ast.AssignStmt); ok && !literal(step.Rhs[0]) || !literal(first) || mentions(limit, types.ExprString(start.Lhs[0])) {
-		return false
-	}
-	if s.holdsImport(start.Rhs[0]) {
 		return false
 	}
 	s.restsOn(start.Rhs[0], limit)
@@ -141,13 +138,19 @@ func searchesForFixedValue(s *site) bool {
 	if !ok || !s.callFree(comparison) {
 		return false
 	}
-	needle := comparison.Y
-	if contains(needle, func(n ast.Node) bool {
+	ofLoop := func(n ast.Node) bool {
 		id, ok := n.(*ast.Ident)
 		return ok && s.indexAt(id.Pos()).declaring[s.info.Uses[id]] == loop
-	}) {
-		needle = comparison.X
 	}
+	element, needle := comparison.X, comparison.Y
+	if contains(needle, ofLoop) {
+		element, needle = needle, element
+	}
+	// The rule knows the slice in rows[i][i] only by its spelling.
+	if index, ok := element.(*ast.IndexExpr); ok && contains(index.X, ofLoop) {
+		return s.Flawed("it would search another slice, since a variable of the loop hides a name")
+	}
+	s.restOnResults(loop) // one form returns a bool in place of true and false
 	// One form moves the search into the assignment of a flag before the loop.
 	if start := s.Fix.Edits[0].Start; s.file.Token.Pos(start) < loop.Pos() {
 		flag := around[*ast.AssignStmt](s, start)
