@@ -56,7 +56,6 @@ type Result struct {
 	Vet       []Finding
 	Unvetted  []string // the files that a compile error kept from Vet
 	Generated []string // the files that golangci-lint's lax test calls generated, sorted
-	Embedded  []string // the Go files that a //go:embed line of a loaded package names, sorted
 	Compiled  []string // the files that the type checker was given, sorted
 }
 

@@ -29,7 +29,6 @@ func merge(results ...*api.Result) *api.Result {
 		all.Notices = appendNew(all.Notices, r.Notices)
 		all.ConfigErrors = appendNew(all.ConfigErrors, r.ConfigErrors)
 		all.Vet, all.Unvetted = append(all.Vet, r.Vet...), append(all.Unvetted, r.Unvetted...)
-		all.Embedded = append(all.Embedded, r.Embedded...)
 		all.Generated, all.Compiled = append(all.Generated, r.Generated...), append(all.Compiled, r.Compiled...)
 		all.Dependents = append(all.Dependents, r.Dependents...)
 		maps.Copy(all.Hashes, r.Hashes)
@@ -39,7 +38,7 @@ func merge(results ...*api.Result) *api.Result {
 	slices.SortFunc(all.Skipped, func(a, b api.Skip) int { return cmp.Or(compareSkips(a, b), cmp.Compare(a.Extent, b.Extent)) })
 	all.Skipped = slices.CompactFunc(all.Skipped, func(a, b api.Skip) bool { return compareSkips(a, b) == 0 })
 	all.Configs, all.Files = union(all.Configs), union(all.Files)
-	all.Generated, all.Embedded, all.Compiled = union(all.Generated), union(all.Embedded), union(all.Compiled)
+	all.Generated, all.Compiled = union(all.Generated), union(all.Compiled)
 	return all
 }
 

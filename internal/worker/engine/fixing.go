@@ -48,11 +48,6 @@ func (a *assembly) survey(pkg *workspace.Package) {
 	for _, f := range pkg.Files {
 		a.Compiled = append(a.Compiled, f.Path)
 	}
-	for _, embed := range pkg.Embeds {
-		if strings.HasSuffix(embed.Pattern, ".go") { // one with a wildcard names no file
-			a.Embedded = append(a.Embedded, filepath.Join(pkg.Dir, strings.TrimPrefix(embed.Pattern, "all:")))
-		}
-	}
 	for _, f := range slices.Concat(pkg.Files, pkg.Ignored) {
 		if a.asksFor(f.Path) && format.LooksGenerated(f.Path, f.Text) {
 			a.Generated = append(a.Generated, f.Path)
