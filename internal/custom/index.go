@@ -19,10 +19,10 @@ type Dir string
 // DirIn returns the one in a state directory.
 func DirIn(stateDir string) Dir { return Dir(filepath.Join(stateDir, "custom")) }
 
-func (d Dir) path(names ...string) string { return filepath.Join(string(d), filepath.Join(names...)) }
-func (d Dir) indexPath() string           { return d.path("index") }
-func (d Dir) programs() string            { return d.path("programs") }
-func (d Dir) programOf(b *build) string   { return filepath.Join(d.programs(), b.Program) }
+func (d Dir) path(name string) string   { return filepath.Join(string(d), name) }
+func (d Dir) indexPath() string         { return d.path("index") }
+func (d Dir) programs() string          { return d.path("programs") }
+func (d Dir) programOf(b *build) string { return filepath.Join(d.programs(), b.Program) }
 
 // build is the record of one list's last build.
 type build struct {

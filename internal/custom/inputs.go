@@ -2,7 +2,6 @@ package custom
 
 import (
 	"os"
-	"path/filepath"
 	"strings"
 
 	"github.com/hotlint/hotlint/internal/source"
@@ -19,17 +18,15 @@ type input struct {
 // can give to a build.
 func inputSum(path string) (source.Hash, error) {
 	if info, err := os.Stat(path); err != nil || !info.IsDir() {
-		text, err := source.ReadFile(path)
-		return textSum(text), err
+		text, err := source.ReadText(path)
+		return source.Sum(text), err
 	}
 	entries, err := os.ReadDir(path)
 	names := new(store.Key)
 	for _, entry := range entries {
-		if name := entry.Name(); filepath.Ext(name) == ".go" && !strings.HasSuffix(name, "_test.go") && name[0] != '.' && name[0] != '_' {
+		if name := entry.Name(); source.IsGoFile(name) && !strings.HasSuffix(name, "_test.go") {
 			names.Add(name)
 		}
 	}
 	return names.Sum(), err
 }
-
-func textSum(raw []byte) source.Hash { return source.Sum(source.Normalize(raw)) }

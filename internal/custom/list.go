@@ -6,8 +6,6 @@ import (
 	"fmt"
 	"path/filepath"
 	"regexp"
-	"slices"
-	"strings"
 
 	"go.yaml.in/yaml/v3"
 	"golang.org/x/mod/module"
@@ -69,15 +67,15 @@ func ReadList(e *env.Env) (*List, error) {
 
 func (l *List) read() error {
 	dir := filepath.Dir(l.path)
-	if !l.holds(env.Resolve(dir, l.path)) {
+	if !env.Holds(l.root, env.Resolve(dir, l.path)) {
 		return errors.New("it leads outside the repository's files, so it was not read; move it inside")
 	}
-	text, err := source.ReadFile(l.path)
+	text, err := source.ReadText(l.path)
 	if err != nil {
 		return err
 	}
-	l.sum = textSum(text)
-	if err := yaml.Unmarshal(source.Normalize(text), l); err != nil {
+	l.sum = source.Sum(text)
+	if err := yaml.Unmarshal(text, l); err != nil {
 		return err
 	}
 	if len(l.Plugins) == 0 {
@@ -89,12 +87,6 @@ func (l *List) read() error {
 		}
 	}
 	return nil
-}
-
-// holds reports whether a resolved path is in the list's repository, and not one of git's own.
-func (l *List) holds(path string) bool {
-	parts := strings.Split(env.Relative(l.root, path), string(filepath.Separator))
-	return env.Within(l.root, path) && !slices.ContainsFunc(parts, func(name string) bool { return strings.EqualFold(name, ".git") })
 }
 
 // versionQuery matches what may follow the @ in `go get`.

@@ -24,9 +24,9 @@ func (o Output) pathFor(list *List) (string, error) {
 	dir := env.Resolve(filepath.Dir(list.path), cmp.Or(o.Destination, list.Destination, "."))
 	name := cmp.Or(o.Name, list.Name, "custom-gcl")
 	switch {
-	case o.Name == "" && (name != filepath.Base(name) || !list.holds(filepath.Join(list.root, name))):
+	case o.Name == "" && (name != filepath.Base(name) || !env.Holds(list.root, filepath.Join(list.root, name))):
 		return "", fmt.Errorf("%s: the name %q is not one for a program's file; correct it, or pass --name", list.path, name)
-	case o.Destination == "" && !list.holds(dir):
+	case o.Destination == "" && !env.Holds(list.root, dir):
 		return "", fmt.Errorf("%s: the destination %q leads outside the repository's files; move it inside, or pass --destination", list.path, list.Destination)
 	}
 	return filepath.Join(dir, programName(name)), nil

@@ -3,6 +3,7 @@ package env
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -46,6 +47,12 @@ func join(dir, path string) string {
 func Within(dir, path string) bool {
 	relative, err := filepath.Rel(dir, path)
 	return err == nil && filepath.IsLocal(relative)
+}
+
+// Holds is Within, but for git's own files: those in a .git below dir.
+func Holds(dir, path string) bool {
+	names := strings.Split(Relative(dir, path), string(filepath.Separator))
+	return Within(dir, path) && !slices.ContainsFunc(names, func(name string) bool { return strings.EqualFold(name, ".git") })
 }
 
 // Relative returns path from dir if it lies within it, and otherwise whole.

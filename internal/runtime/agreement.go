@@ -24,11 +24,8 @@ func (c checker) checkPlatforms(ctx context.Context, t *target, job *api.Job) (*
 	if err != nil {
 		return nil, err
 	}
-	dirs := slices.Clone(job.Dirs)
-	for _, file := range job.Files {
-		dirs = append(dirs, filepath.Dir(file))
-	}
-	builds, err := m.builds(job.Query.Platforms, union(dirs))
+	dirs := dirsOf(job)
+	builds, err := m.builds(job.Query.Platforms, dirs)
 	if err != nil {
 		return nil, err
 	}

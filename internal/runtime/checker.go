@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/hotlint/hotlint/internal/api"
+	"github.com/hotlint/hotlint/internal/rpc"
 	"github.com/hotlint/hotlint/internal/source"
 	"github.com/hotlint/hotlint/internal/source/stamp"
 	"github.com/hotlint/hotlint/internal/worker"
@@ -102,7 +103,7 @@ func (c checker) attempt(ctx context.Context, t *target, job api.Job) (result *a
 			job.Query.Budget = max(time.Until(c.deadline), time.Millisecond)
 		}
 		start := time.Now()
-		result, err = w.Check(ctx, &job, c.progress)
+		result, err = worker.Call(ctx, w.Process, rpc.Check, &job, c.progress)
 		if err != nil || !result.Skips(api.Pending) {
 			c.pool.checked(w, time.Since(start))
 		}

@@ -41,10 +41,10 @@ func (l *layout) listing(dir string) (*listing, error) {
 		for _, entry := range entries {
 			switch name := entry.Name(); {
 			case entry.IsDir():
-				if isWalked(name) {
+				if source.IsWalked(name) {
 					found.subdirs = append(found.subdirs, name)
 				}
-			case isGoFile(name):
+			case source.IsGoFile(name):
 				found.goFiles = append(found.goFiles, name)
 			case name == "go.mod" || slices.Contains(api.ConfigNames, name):
 				found.markers = append(found.markers, name)
@@ -56,14 +56,10 @@ func (l *layout) listing(dir string) (*listing, error) {
 
 func (l *layout) header(path string) (header, error) {
 	return l.headers.Get(path, func(path string) (header, error) {
-		text, err := source.ReadFile(path)
-		return readHeader(path, source.Normalize(text)), err
+		text, err := source.ReadText(path)
+		return readHeader(path, text), err
 	})
 }
-
-func isHidden(name string) bool { return name[0] == '.' || name[0] == '_' }
-func isGoFile(name string) bool { return strings.HasSuffix(name, ".go") && !isHidden(name) }
-func isWalked(name string) bool { return !isHidden(name) && name != "vendor" && name != "testdata" }
 
 // module is what the runtime needs of a go.mod file.
 type module struct {

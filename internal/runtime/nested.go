@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/hotlint/hotlint/internal/api"
+	"github.com/hotlint/hotlint/internal/rpc"
 )
 
 // nesting is the part of a share that only recursion from an outer directory
@@ -54,22 +55,14 @@ func (n *nesting) excludedFiles(ctx context.Context, workers *pool) map[string][
 	for _, files := range n.files {
 		job.Probes = append(job.Probes, files...)
 	}
-	var answer *api.Result
-	if err := workers.use(n.judge.throughShim(ctx), func(w *member) (err error) {
-		answer, err = w.Check(ctx, &job, nil)
-		return err
-	}); err != nil {
+	answer, err := askWorker(ctx, workers, n.judge, rpc.Check, &job)
+	if err != nil {
 		return nil // the outer module's own share reports it
 	}
-	kept := map[string]bool{}
-	for _, file := range answer.Files {
-		kept[filepath.Dir(file)] = true
-	}
-	excluded := map[string][]string{}
-	for dir, files := range n.files {
-		if len(files) > 0 && !kept[dir] {
-			excluded[dir] = files
-		}
+	excluded := maps.Clone(n.files)
+	maps.DeleteFunc(excluded, func(_ string, files []string) bool { return len(files) == 0 })
+	for _, kept := range answer.Files {
+		delete(excluded, filepath.Dir(kept))
 	}
 	return excluded
 }

@@ -85,7 +85,7 @@ func (p *plan) add(path string) {
 		p.skip(path, api.Failed, "it is not a Go file; name a .go file, a go.mod or a directory")
 	case name == "go.mod" && p.isDraft(path):
 		p.skip(path, api.Failed, draftReason)
-	case isHidden(name):
+	case source.IsHidden(name):
 		p.skip(path, api.Excluded, `the go command ignores files whose names begin with "_" or "."; rename it`)
 	case !unsaved && info.Size() > source.MaxSize:
 		p.skip(path, api.Failed, fmt.Sprintf("it is over the limit of %d MB for one file; split it", source.MaxSize>>20))
@@ -103,8 +103,8 @@ func (p *plan) isDraft(path string) bool {
 	if !unsaved {
 		return false
 	}
-	saved, err := source.ReadFile(path)
-	return err != nil || !bytes.Equal(source.Normalize(text), source.Normalize(saved))
+	saved, err := source.ReadText(path)
+	return err != nil || !bytes.Equal(source.Normalize(text), saved)
 }
 
 func (p *plan) addDir(path string) {
@@ -147,10 +147,7 @@ func (p *plan) addImporters() {
 		if s.err != nil || s.target.spec.NoModule {
 			continue
 		}
-		dirs := slices.Clone(s.job.Dirs)
-		for _, file := range s.job.Files {
-			dirs = append(dirs, filepath.Dir(file))
-		}
+		dirs := dirsOf(&s.job)
 		_, members := p.view.workspaceOf(s.root)
 		for _, root := range members {
 			imported[root] = union(imported[root], dirs)

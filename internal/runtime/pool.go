@@ -17,6 +17,7 @@ import (
 	"github.com/hotlint/hotlint/internal/api"
 	"github.com/hotlint/hotlint/internal/custom"
 	"github.com/hotlint/hotlint/internal/env"
+	"github.com/hotlint/hotlint/internal/rpc"
 	"github.com/hotlint/hotlint/internal/worker"
 )
 
@@ -131,6 +132,15 @@ func (p *pool) use(t *target, f func(*member) error) error {
 			stale++
 		}
 	}
+}
+
+// askWorker is for the calls that load no packages, and so need not queue.
+func askWorker[Request, Result any](ctx context.Context, workers *pool, t *target, method rpc.Method[Request, Result], req *Request) (result *Result, err error) {
+	err = workers.use(t.throughShim(ctx), func(w *member) (err error) {
+		result, err = worker.Call(ctx, w.Process, method, req, nil)
+		return err
+	})
+	return result, err
 }
 
 func (p *pool) acquire(t *target) (*member, error) {
@@ -321,7 +331,7 @@ func (p *pool) close() {
 // worker, which therefore ages and retires as if nobody were waiting.
 func (p *pool) collectCorrections(w *member) {
 	for {
-		correction, err := w.NextCorrection(context.Background())
+		correction, err := worker.Call(context.Background(), w.Process, rpc.NextCorrection, &rpc.Nothing{}, nil)
 		if err != nil {
 			return
 		}

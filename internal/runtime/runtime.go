@@ -17,6 +17,7 @@ import (
 
 	"github.com/hotlint/hotlint/internal/api"
 	"github.com/hotlint/hotlint/internal/custom"
+	"github.com/hotlint/hotlint/internal/rpc"
 	"github.com/hotlint/hotlint/internal/since"
 )
 
@@ -45,17 +46,17 @@ func (r *Runtime) Format(ctx context.Context, req *api.FormatRequest) (*api.Form
 	if err := CheckText(req.Path, req.Text); err != nil {
 		return nil, err
 	}
-	return ask(ctx, r, &req.Options, filepath.Dir(req.Path), req, api.Worker.Format)
+	return ask(ctx, r, &req.Options, filepath.Dir(req.Path), req, rpc.Format)
 }
 
 // Linters implements api.Service.
 func (r *Runtime) Linters(ctx context.Context, req *api.CatalogRequest) (*api.Catalog, error) {
-	return ask(ctx, r, &req.Options, directoryOf(req.Path), req, api.Worker.Linters)
+	return ask(ctx, r, &req.Options, directoryOf(req.Path), req, rpc.Linters)
 }
 
 // Explain implements api.Service.
 func (r *Runtime) Explain(ctx context.Context, req *api.ExplainRequest) (*api.Explanation, error) {
-	return ask(ctx, r, &req.Options, directoryOf(req.Path), req, api.Worker.Explain)
+	return ask(ctx, r, &req.Options, directoryOf(req.Path), req, rpc.Explain)
 }
 
 // directoryOf returns path if it is a directory, and otherwise its parent.
@@ -68,8 +69,8 @@ func directoryOf(path string) string {
 
 // ask puts a request to the worker for one directory.
 func ask[Request, Result any](ctx context.Context, r *Runtime, options *api.Options, dir string, req *Request,
-	method func(api.Worker, context.Context, *Request) (*Result, error),
-) (result *Result, err error) {
+	method rpc.Method[Request, Result],
+) (*Result, error) {
 	if err := errors.Join(checkOptions(options), checkPath(dir)); err != nil {
 		return nil, err
 	}
@@ -79,11 +80,7 @@ func ask[Request, Result any](ctx context.Context, r *Runtime, options *api.Opti
 	if err != nil {
 		return nil, err
 	}
-	err = r.pool.use(t.throughShim(ctx), func(w *member) (err error) {
-		result, err = method(w, ctx, req)
-		return err
-	})
-	return result, err
+	return askWorker(ctx, r.pool, t, method, req)
 }
 
 // AwaitCorrections implements api.Service.

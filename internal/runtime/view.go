@@ -10,6 +10,7 @@ import (
 
 	"github.com/hotlint/hotlint/internal/api"
 	"github.com/hotlint/hotlint/internal/env"
+	"github.com/hotlint/hotlint/internal/source"
 )
 
 // view is the file system as one call sees it, with its overlay and its options.
@@ -34,7 +35,7 @@ func newView(l *layout, options *api.Options, overlay *api.Overlay) *view {
 		v.absent[path] = true
 	}
 	for path := range overlay.Files {
-		if name := filepath.Base(path); isGoFile(name) {
+		if name := filepath.Base(path); source.IsGoFile(name) {
 			added := v.unsavedIn(filepath.Dir(path))
 			added.goFiles = append(added.goFiles, name)
 		}
@@ -46,7 +47,7 @@ func (v *view) unsavedIn(dir string) *listing {
 	if v.unsaved[dir] == nil {
 		v.unsaved[dir] = &listing{}
 		if parent, name := filepath.Dir(dir), filepath.Base(dir); parent != dir {
-			if above := v.unsavedIn(parent); isWalked(name) {
+			if above := v.unsavedIn(parent); source.IsWalked(name) {
 				above.subdirs = append(above.subdirs, name)
 			}
 		}
@@ -168,11 +169,12 @@ func (v *view) configOf(s owner) string {
 	if !filepath.IsAbs(home) {
 		return ""
 	}
-	config := owner{}.enter(home, func(name string) bool { return isFile(filepath.Join(home, name)) }).config
-	if config == "" {
-		return ""
+	for _, name := range api.ConfigNames {
+		if isFile(filepath.Join(home, name)) {
+			return filepath.Join(env.Resolve(home, "."), name)
+		}
 	}
-	return filepath.Join(env.Resolve(home, "."), filepath.Base(config))
+	return ""
 }
 
 // workspaceOf returns the go.work file that uses a module, and all that it uses.

@@ -26,3 +26,9 @@ func ReadFile(path string) ([]byte, error) {
 	}
 	return os.ReadFile(path)
 }
+
+// ReadText is ReadFile, normalised.
+func ReadText(path string) ([]byte, error) {
+	raw, err := ReadFile(path)
+	return Normalize(raw), err
+}

@@ -18,8 +18,7 @@ import (
 	"github.com/hotlint/hotlint/internal/worker/spawn"
 )
 
-// Process is the parent's end of a worker, and an api.Worker. A call that the
-// process does not live to answer fails with a *CrashError.
+// Process is the parent's end of a worker.
 type Process struct {
 	child   *spawn.Child
 	spec    api.Spec
@@ -113,11 +112,8 @@ func (p *Process) Usable() bool {
 		}
 	default:
 	}
-	if _, err := os.Stat(p.spec.ScratchDir); err != nil {
-		return false
-	}
 	dir, err := os.Stat(p.spec.Dir)
-	return err == nil && os.SameFile(dir, p.dir)
+	return err == nil && os.SameFile(dir, p.dir) && env.Exists(p.spec.ScratchDir)
 }
 
 // Stop lets the worker finish its disk cache writes, and waits until it is gone.
@@ -135,27 +131,9 @@ func (p *Process) Memory(ctx context.Context) (uint64, error) {
 	return *size, nil
 }
 
-// Check implements api.Worker.
-func (p *Process) Check(ctx context.Context, job *api.Job, progress func(api.Progress)) (*api.Result, error) {
-	return call(ctx, p, rpc.Check, job, progress)
-}
-
-// Format implements api.Worker.
-func (p *Process) Format(ctx context.Context, req *api.FormatRequest) (*api.Formatted, error) {
-	return call(ctx, p, rpc.Format, req, nil)
-}
-
-// Linters implements api.Worker.
-func (p *Process) Linters(ctx context.Context, req *api.CatalogRequest) (*api.Catalog, error) {
-	return call(ctx, p, rpc.Linters, req, nil)
-}
-
-// Explain implements api.Worker.
-func (p *Process) Explain(ctx context.Context, req *api.ExplainRequest) (*api.Explanation, error) {
-	return call(ctx, p, rpc.Explain, req, nil)
-}
-
-func call[Request, Result any](ctx context.Context, p *Process, method rpc.Method[Request, Result], req *Request, progress func(api.Progress)) (result *Result, err error) {
+// Call puts one of api.Worker's calls to a worker, once its engine is made. If the
+// process does not live to answer, the error is a *CrashError.
+func Call[Request, Result any](ctx context.Context, p *Process, method rpc.Method[Request, Result], req *Request, progress func(api.Progress)) (result *Result, err error) {
 	select {
 	case <-p.opened:
 	case <-ctx.Done():

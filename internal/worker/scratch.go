@@ -7,6 +7,8 @@ import (
 	"syscall"
 
 	"github.com/gofrs/flock"
+
+	"github.com/hotlint/hotlint/internal/env"
 )
 
 // A worker's parent holds a lock in the worker's scratch directory. The system
@@ -42,10 +44,7 @@ func removeLeftovers(temp string) {
 	entries, _ := os.ReadDir(temp) // the next worker tries again
 	for _, entry := range entries {
 		dir := filepath.Join(temp, entry.Name())
-		if !strings.HasPrefix(entry.Name(), scratchPrefix) || !entry.IsDir() {
-			continue
-		}
-		if _, err := os.Stat(filepath.Join(dir, lockedName)); err != nil {
+		if !strings.HasPrefix(entry.Name(), scratchPrefix) || !entry.IsDir() || !env.Exists(filepath.Join(dir, lockedName)) {
 			continue
 		}
 		lock := flock.New(filepath.Join(dir, lockName), flock.SetFlag(os.O_RDONLY|syscall.O_NONBLOCK)) // anyone may have put a pipe there

@@ -69,7 +69,9 @@ func Serve(ctx context.Context, args []string, newEngine func(context.Context, a
 			return &rpc.Nothing{}, s.open(ctx, req) // the engine outlives this call
 		}),
 		memoryMethod.Handle(memory),
-		rpc.NextCorrection.Handle(s.nextCorrection),
+		rpc.NextCorrection.Handle(func(ctx context.Context, _ *rpc.Nothing) (*api.Correction, error) {
+			return s.opened().NextCorrection(ctx)
+		}),
 		rpc.Check.HandleWithProgress(func(ctx context.Context, job *api.Job, progress func(api.Progress)) (*api.Result, error) {
 			return s.opened().Check(ctx, job, progress)
 		}),

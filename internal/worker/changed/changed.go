@@ -76,14 +76,11 @@ func (l *LineFilter) Keep(f *api.Finding) bool {
 		f.Fixes, f.MaybeOld = nil, true
 		return true
 	}
-	return keeps(l.changed[f.Path], f, l.wholeFiles)
-}
-
-func keeps(c *git.Change, f *api.Finding, wholeFiles bool) bool {
+	c := l.changed[f.Path]
 	if c == nil {
 		return false
 	}
-	if c.Whole || c.Added[f.At.Line] || wholeFiles && c.Edited {
+	if c.Whole || c.Added[f.At.Line] || l.wholeFiles && c.Edited {
 		return true
 	}
 	for i, place := range f.Also {
@@ -133,9 +130,12 @@ func addGitChanges(ctx context.Context, loaded *config.Loaded, filter *LineFilte
 	if job.Query.IgnoreNew {
 		asker = "the flags for new findings"
 	}
-	trees := newWorkTrees(job.Query.Named)
+	named := map[string]bool{}
+	for _, path := range job.Query.Named {
+		named[git.WorkTree(path)] = true
+	}
 	for _, root := range slices.Sorted(maps.Keys(dirsIn)) {
-		c := &comparison{trees: trees, root: root, dir: loaded.Spec.Dir, overlay: job.Query.Overlay, scratchDir: loaded.Spec.ScratchDir}
+		c := &comparison{named: named, root: root, dir: loaded.Spec.Dir, overlay: job.Query.Overlay, scratchDir: loaded.Spec.ScratchDir}
 		if env.Within(loaded.Spec.Dir, root) {
 			c.dir = root
 		}
@@ -147,7 +147,7 @@ func addGitChanges(ctx context.Context, loaded *config.Loaded, filter *LineFilte
 			for _, dir := range append(dirsIn[root], c.dir) { // go.mod lies in the last
 				filter.unanswered[dir] = true
 			}
-		case trees.named[root]:
+		case named[root]:
 			return &api.UsageError{Message: "cannot find the changed lines: " + err.Error()}
 		default:
 			filter.Skipped = append(filter.Skipped, api.Skip{Path: c.dir, Kind: api.Failed, Reason: "cannot find the changed lines: " + err.Error()})

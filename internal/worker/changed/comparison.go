@@ -16,7 +16,8 @@ import (
 
 // comparison finds the changed lines in the part of a module that one work tree holds.
 type comparison struct {
-	trees      *workTrees
+	// named holds the roots of the named paths' work trees, whose revision a call means.
+	named      map[string]bool
 	root       string // the work tree's, or empty if there is none
 	dir        string // the top of that part, where the changes' names start
 	overlay    api.Overlay
@@ -38,7 +39,7 @@ func (c *comparison) changes(ctx context.Context, past since) (_ git.Changes, er
 }
 
 func (c *comparison) changesSince(ctx context.Context, past since) (git.Changes, error) {
-	commits, err := c.trees.commits(ctx, c.git, c.root, past)
+	commits, err := c.commits(ctx, c.git, c.root, past)
 	if err != nil {
 		return nil, err
 	}

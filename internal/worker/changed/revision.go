@@ -22,29 +22,16 @@ type since struct{ revision, mergeBase string }
 // unstaged counts changes from the index.
 var unstaged since
 
-// workTrees knows whose revision a call means: that of a named path's repository.
-type workTrees struct {
-	named map[string]bool // by root
-}
-
-func newWorkTrees(namedPaths []string) *workTrees {
-	trees := &workTrees{named: map[string]bool{}}
-	for _, path := range namedPaths {
-		trees.named[git.WorkTree(path)] = true
-	}
-	return trees
-}
-
 // commits returns git diff's arguments for the work tree at root, where g runs:
 // none for the index, one commit, or the two of a range. A submodule follows its
 // superproject, unless it holds a named path and knows the revision itself.
-func (w *workTrees) commits(ctx context.Context, g *git.Git, root string, past since) ([]string, error) {
+func (c *comparison) commits(ctx context.Context, g *git.Git, root string, past since) ([]string, error) {
 	if past == unstaged {
 		return nil, nil
 	}
 	commits, err := ownCommits(ctx, g, past)
 	outerRoot := git.WorkTree(filepath.Dir(root))
-	if w.named[root] && !errors.Is(err, git.ErrNoCommit) || root == "" || outerRoot == "" || outerRoot == root {
+	if c.named[root] && !errors.Is(err, git.ErrNoCommit) || root == "" || outerRoot == "" || outerRoot == root {
 		return commits, err
 	}
 	path := filepath.ToSlash(env.Relative(outerRoot, root))
@@ -52,7 +39,7 @@ func (w *workTrees) commits(ctx context.Context, g *git.Git, root string, past s
 	if outerErr != nil || !outer.HasSubmodule(ctx, path) {
 		return commits, err
 	}
-	if commits, err = w.commits(ctx, outer, outerRoot, past); err != nil {
+	if commits, err = c.commits(ctx, outer, outerRoot, past); err != nil {
 		return nil, err
 	}
 	for i, commit := range commits {

@@ -155,9 +155,10 @@ func (c *check) run(ctx context.Context) error {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	differences := map[error]bool{} // importers fail with their imports'
-	for outcome := range maps.Values(c.outcomes) {
-		if err := c.staleIfGone(outcome.Err); err != nil {
-			return err
+	for _, outcome := range c.outcomes {
+		if errors.Is(outcome.Err, workspace.ErrSourceGone) {
+			c.spoiled.Store(true)
+			return api.ErrStale
 		}
 		if difference, ok := errors.AsType[*driver.Difference](outcome.Err); ok {
 			differences[difference] = true

@@ -4,7 +4,6 @@ package engine
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"log"
 	"os"
@@ -14,6 +13,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/hashicorp/golang-lru/v2/simplelru"
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/hotlint/hotlint/internal/api"
@@ -58,14 +58,8 @@ type Engine struct {
 	filtered  sync.Map // path → *filtered
 	builds    builds.Index
 
-	mu      sync.Mutex   // guards drivers
-	drivers []factDriver // the last used first
-}
-
-// factDriver is the driver for one set of fact analyzers and one store.
-type factDriver struct {
-	id string
-	*driver.Driver
+	mu      sync.Mutex                             // guards drivers
+	drivers *simplelru.LRU[string, *driver.Driver] // by their fact analyzers and their store
 }
 
 // keptDrivers allows for the config's linters and two trials of others.
@@ -88,6 +82,7 @@ func New(ctx context.Context, spec api.Spec) (*Engine, error) {
 		Backlog: new(driver.Backlog), Verify: os.Getenv("HOTLINT_VERIFY") == "1", Analysed: logIfSlow,
 	}}
 	e.net = newNet(e.common.Backlog, e.collector)
+	e.drivers, _ = simplelru.NewLRU[string, *driver.Driver](keptDrivers, nil) // it fails only without a size
 	if setting := os.Getenv("HOTLINT_LINTER_TIMEOUT"); setting != "" {
 		var err error
 		if e.common.Timeout, err = time.ParseDuration(setting); err != nil {
@@ -168,23 +163,17 @@ func (e *Engine) driverFor(linters []*driver.Linter, quarantine map[string]strin
 
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	var found factDriver
-	if at := slices.IndexFunc(e.drivers, func(d factDriver) bool { return d.id == id }); at >= 0 {
-		found = e.drivers[at]
-		e.drivers = slices.Delete(e.drivers, at, at+1)
-	} else {
+	d, ok := e.drivers.Get(id)
+	if !ok {
 		cfg := e.common
 		cfg.FactAnalyzers, cfg.FactSalt = analyzers, e.factSalt(byName)
 		if shares {
 			cfg.Store = e.sharedStore
 		}
-		found = factDriver{id, driver.New(cfg)}
+		d = driver.New(cfg)
+		e.drivers.Add(id, d)
 	}
-	e.drivers = slices.Insert(e.drivers, 0, found)
-	if len(e.drivers) > keptDrivers {
-		e.drivers = slices.Delete(e.drivers, keptDrivers, len(e.drivers))
-	}
-	return found.Driver
+	return d
 }
 
 func (e *Engine) adapted(names []string, quarantine map[string]string) []*driver.Linter {
@@ -200,15 +189,6 @@ func (e *Engine) adapted(names []string, quarantine map[string]string) []*driver
 // fresh returns api.ErrStale once the engine must not answer any more.
 func (e *Engine) fresh() error {
 	if e.spoiled.Load() || e.common.Turns.Hung() || e.workspace.Pins.Changed() || e.config.Relinked() {
-		e.spoiled.Store(true)
-		return api.ErrStale
-	}
-	return nil
-}
-
-// staleIfGone turns the loss of a dependency's source into api.ErrStale.
-func (e *Engine) staleIfGone(err error) error {
-	if errors.Is(err, workspace.ErrSourceGone) {
 		e.spoiled.Store(true)
 		return api.ErrStale
 	}
@@ -242,11 +222,6 @@ func (e *Engine) Explain(_ context.Context, req *api.ExplainRequest) (*api.Expla
 		return nil, err
 	}
 	return e.catalog.Explain(req.Code)
-}
-
-// NextCorrection implements api.Worker.
-func (e *Engine) NextCorrection(ctx context.Context) (*api.Correction, error) {
-	return e.net.nextCorrection(ctx)
 }
 
 // Close finishes the writes to the disk cache.

@@ -77,9 +77,10 @@ func (n *net) work(pause context.Context) {
 	})
 }
 
-func (n *net) nextCorrection(ctx context.Context) (*api.Correction, error) {
+// NextCorrection implements api.Worker.
+func (e *Engine) NextCorrection(ctx context.Context) (*api.Correction, error) {
 	select {
-	case correction := <-n.corrections:
+	case correction := <-e.net.corrections:
 		return correction, nil
 	case <-ctx.Done():
 		return nil, ctx.Err()

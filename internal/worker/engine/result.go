@@ -133,8 +133,6 @@ func (a *assembly) explainIfLeftOut(path string, dir workspace.Directory) {
 		slices.ContainsFunc(dir.Packages, func(pkg *workspace.Package) bool { return fileOf(pkg, path) != nil }):
 	case name == "go.mod":
 		a.Files = append(a.Files, path)
-	case strings.HasPrefix(name, "_") || strings.HasPrefix(name, "."):
-		a.skip(path, api.Excluded, "the go command ignores files whose names start with _ or a dot")
 	case strings.HasSuffix(name, "_test.go") && !a.config.Config.Run.AnalyzeTests:
 		a.skip(path, api.Excluded, "the config sets run.tests to false")
 	case !slices.Contains(a.job.Query.Overlay.Absent, path):
@@ -199,8 +197,8 @@ func (a *assembly) addOutcome(ctx context.Context, outcome *driver.Outcome) erro
 			if linters := unparsed[f.Path]; linters != nil {
 				a.skip(f.Path, api.Blocked, "it has a syntax error", linters...)
 			}
-			if raised := a.takeUpstream(f.Path); raised != nil {
-				issues[f.Path] = append(issues[f.Path], raised...)
+			if raised := a.upstream[f.Path]; raised != nil {
+				issues[f.Path], raised.merged = append(issues[f.Path], raised.issues...), true
 			}
 		}
 	}

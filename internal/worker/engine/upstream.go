@@ -78,16 +78,6 @@ func importedFile(pkg *workspace.Package, path string, seen map[*workspace.Packa
 	return nil
 }
 
-// takeUpstream returns the issues that importers have raised in a file.
-func (a *assembly) takeUpstream(path string) []api.Issue {
-	found := a.upstream[path]
-	if found == nil {
-		return nil
-	}
-	found.merged = true
-	return found.issues
-}
-
 // addUpstream adds the findings in the files that were not asked for themselves.
 func (a *assembly) addUpstream(ctx context.Context) error {
 	for _, found := range a.upstream {

@@ -34,11 +34,11 @@ type Program struct {
 	ended    chan struct{} // closed once the process has gone
 	puts     sync.WaitGroup
 	answers  atomic.Int64
+	told     atomic.Bool // of its fault
 
 	mu      sync.Mutex // guards the rest
 	lastID  int64
 	waiting map[int64]chan response
-	told    bool // of its fault
 }
 
 type request struct {
@@ -234,15 +234,9 @@ func (p *Program) put(key source.Hash, entry []byte) {
 // Fault returns what has put the program out of use, the first time that there is
 // something. The nil Program has none.
 func (p *Program) Fault() error {
-	if p == nil || p.life.Err() == nil {
+	if p == nil || p.life.Err() == nil || p.told.Swap(true) {
 		return nil
 	}
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	if p.told {
-		return nil
-	}
-	p.told = true
 	return context.Cause(p.life)
 }
 

@@ -12,6 +12,8 @@ import (
 	"strings"
 
 	"golang.org/x/mod/module"
+
+	"github.com/hotlint/hotlint/internal/source"
 )
 
 // Embed is what a //go:embed pattern stands for.
@@ -109,7 +111,7 @@ func readEmbedDir(dir string) (*embedDir, error) {
 	d, ordinary := &embedDir{}, map[bool]int{} // by whether they are hidden
 	for _, entry := range entries {
 		name := entry.Name()
-		e := embedEntry{name: name, isDir: entry.IsDir(), hidden: name[0] == '.' || name[0] == '_', invalid: !isPublishable(name)}
+		e := embedEntry{name: name, isDir: entry.IsDir(), hidden: source.IsHidden(name), invalid: !isPublishable(name)}
 		d.startsModule = d.startsModule || name == "go.mod"
 		switch {
 		case e.invalid && (e.isDir || e.hidden): // the go command passes over these

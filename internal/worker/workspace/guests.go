@@ -3,6 +3,7 @@ package workspace
 import (
 	"bytes"
 	"go/ast"
+	"go/build"
 	"go/parser"
 	"go/token"
 	"io"
@@ -25,8 +26,13 @@ func (s *Snapshot) isGuest(f *File) bool {
 	}
 	own := s.w.context
 	own.BuildTags = own.BuildTags[:len(own.BuildTags)-len(s.w.ChosenTags)]
-	own.OpenFile = func(string) (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(f.Text)), nil }
-	matches, err := own.MatchFile(filepath.Split(f.Path))
+	return leavesOut(own, f.Path, f.Text)
+}
+
+// leavesOut reports whether a file's name or constraints keep it out of a build.
+func leavesOut(target build.Context, path string, text []byte) bool {
+	target.OpenFile = func(string) (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(text)), nil }
+	matches, err := target.MatchFile(filepath.Split(path))
 	return err == nil && !matches
 }
 

@@ -6,10 +6,10 @@ import (
 	"encoding/gob"
 	"encoding/json"
 	"fmt"
-	"os"
 	"slices"
 
 	"github.com/hotlint/hotlint/internal/env"
+	"github.com/hotlint/hotlint/internal/source"
 	"github.com/hotlint/hotlint/internal/worker/store"
 )
 
@@ -105,7 +105,7 @@ func (w *Workspace) list(ctx context.Context, paths []string) (failures map[stri
 
 // storedListings returns an earlier answer of go list, unless a module that it
 // names has left the module cache.
-func (w *Workspace) storedListings(key [32]byte) ([]*listedPackage, bool) {
+func (w *Workspace) storedListings(key source.Hash) ([]*listedPackage, bool) {
 	data, ok := w.Store.Get(key)
 	var listings []*listedPackage
 	if !ok || gob.NewDecoder(bytes.NewReader(data)).Decode(&listings) != nil {
@@ -115,7 +115,7 @@ func (w *Workspace) storedListings(key [32]byte) ([]*listedPackage, bool) {
 	for _, l := range listings {
 		if l.Module != nil && !seen[l.Module.Dir] {
 			seen[l.Module.Dir] = true
-			if _, err := os.Stat(l.Dir); err != nil {
+			if !env.Exists(l.Dir) {
 				return nil, false
 			}
 		}

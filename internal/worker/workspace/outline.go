@@ -32,9 +32,6 @@ type Outline struct {
 	File func() *File
 }
 
-// Outline returns the outline of a file that has no syntax errors.
-func (s *Syntax) Outline() *Outline { return s.outline() }
-
 // LeavesOut reports whether a position lies in none of the outline's declarations.
 func (o *Outline) LeavesOut(pos token.Pos) bool {
 	decls := o.AST.Decls

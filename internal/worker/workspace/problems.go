@@ -139,9 +139,8 @@ func (w *Workspace) exclusion(f *File) string {
 			line = candidate
 		}
 	}
-	bare := (&directory{path: filepath.Dir(f.Path)}).with(map[string]*File{filepath.Base(f.Path): newFile(f.Path, []byte("package p"))})
 	switch {
-	case len(bare.selectFiles(w.context).IgnoredGoFiles) > 0:
+	case leavesOut(w.context, f.Path, []byte("package p")):
 		return fmt.Sprintf("its name, %s, keeps it out of a build for %s", filepath.Base(f.Path), target)
 	case !w.context.CgoEnabled && preamble(f) != nil:
 		return "it needs cgo, which is off; set CGO_ENABLED=1 and install a C compiler"

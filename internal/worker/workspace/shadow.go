@@ -82,9 +82,6 @@ type LineDirective struct {
 	Filename             string
 }
 
-// LineDirectives returns those of the file.
-func (s *Syntax) LineDirectives() []LineDirective { return s.directives() }
-
 func lineDirectives(s *Syntax) []LineDirective {
 	if !bytes.Contains(s.File.Text, []byte("//line ")) && !bytes.Contains(s.File.Text, []byte("/*line ")) {
 		return nil

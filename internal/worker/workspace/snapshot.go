@@ -11,9 +11,9 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"sync"
 
 	"golang.org/x/mod/module"
-	"golang.org/x/sync/errgroup"
 
 	"github.com/hotlint/hotlint/internal/api"
 	"github.com/hotlint/hotlint/internal/env"
@@ -89,17 +89,16 @@ func (s *Snapshot) scan(dirs []string) {
 	slices.Sort(dirs)
 	dirs = slices.Compact(dirs)
 	scanned := make([]*directory, len(dirs))
-	var group errgroup.Group
+	var group sync.WaitGroup
 	for first, stride := 0, runtime.GOMAXPROCS(0); first < min(stride, len(dirs)); first++ {
-		group.Go(func() error {
+		group.Go(func() {
 			for i := first; i < len(dirs); i += stride {
 				scanned[i] = s.w.scan(dirs[i]).with(s.overlay[dirs[i]])
 				scanned[i].selectFiles(s.w.context)
 			}
-			return nil
 		})
 	}
-	_ = group.Wait() // none fails
+	group.Wait()
 	for i, dir := range dirs {
 		s.directories[dir] = scanned[i]
 		if s.script != "" || len(s.w.ChosenTags) > 0 {
@@ -272,7 +271,7 @@ func (s *Snapshot) FirstPackageDir(root string) (found string) {
 			return nil // another directory will do
 		}
 		s.scan([]string{dir})
-		if name := entry.Name(); dir != root && (s.directories[dir].hasGoMod || name == "vendor" || name == "testdata" || !source.IsPackageFile(name+".go")) {
+		if dir != root && (s.directories[dir].hasGoMod || !source.IsWalked(entry.Name())) {
 			return fs.SkipDir
 		}
 		if hasBuildableFiles(s.selection(dir)) {

@@ -24,9 +24,10 @@ type Syntax struct {
 	AST    *ast.File
 	Errors scanner.ErrorList
 
-	outline    func() *Outline
-	names      func() []string
-	directives func() []LineDirective
+	// These are worked out once, when first called.
+	Outline        func() *Outline // only for a file that has no syntax errors
+	Identifiers    func() []string // each once
+	LineDirectives func() []LineDirective
 }
 
 // FirstBase is where a package's own positions start. Those below are kept
@@ -62,7 +63,7 @@ func (w *Workspace) Parse(ctx context.Context, pkg *Package, shared bool) ([]*Sy
 	}
 	var cached []*Syntax
 	if shared && pkg.Immutable == "" {
-		cached = w.syntax.get(pkg.Dir)
+		cached, _ = w.syntax.Peek(pkg.Dir)
 	}
 	parsed := make([]*Syntax, len(files))
 	var group sync.WaitGroup
@@ -92,8 +93,21 @@ func (w *Workspace) Parse(ctx context.Context, pkg *Package, shared bool) ([]*Sy
 // has gone since go list named it. The Workspace is then of no further use.
 var ErrSourceGone = errors.New("a dependency's source cannot be read")
 
+// keptDirectories covers the packages that one change has open at a time.
+const keptDirectories = 6
+
 // Keep holds on to a package's syntax for its next edit.
-func (w *Workspace) Keep(pkg *Package, syntax []*Syntax) { w.syntax.put(pkg.Dir, syntax) }
+func (w *Workspace) Keep(pkg *Package, syntax []*Syntax) {
+	paths := map[string]bool{}
+	for _, s := range syntax {
+		paths[s.File.Path] = true
+	}
+	kept, _ := w.syntax.Peek(pkg.Dir)
+	ofOtherVariants := slices.DeleteFunc(slices.Clone(kept), func(s *Syntax) bool {
+		return paths[s.File.Path] || filepath.Dir(s.File.Path) != pkg.Dir
+	})
+	w.syntax.Add(pkg.Dir, slices.Concat(syntax, ofOtherVariants))
+}
 
 // FileSetFrom returns an empty FileSet whose first file will start at base.
 func FileSetFrom(base int) *token.FileSet {
@@ -111,9 +125,9 @@ func parse(f *File, base int, mode parser.Mode) *Syntax {
 	if last := len(s.Errors) - 1; last > 0 && s.Errors[last].Pos.Offset >= len(f.Text) {
 		s.Errors = s.Errors[:last]
 	}
-	s.outline = sync.OnceValue(func() *Outline { return outline(s) })
-	s.directives = sync.OnceValue(func() []LineDirective { return lineDirectives(s) })
-	s.names = sync.OnceValue(func() []string { return identifiers(tree) })
+	s.Outline = sync.OnceValue(func() *Outline { return outline(s) })
+	s.LineDirectives = sync.OnceValue(func() []LineDirective { return lineDirectives(s) })
+	s.Identifiers = sync.OnceValue(func() []string { return identifiers(tree) })
 	return s
 }
 
@@ -126,9 +140,6 @@ func IndexAt(files []*Syntax, pos token.Pos) int {
 	return at
 }
 
-// Identifiers returns those in the file, each once.
-func (s *Syntax) Identifiers() []string { return s.names() }
-
 func identifiers(root ast.Node) []string {
 	var names []string
 	seen := map[string]bool{}
@@ -139,46 +150,4 @@ func identifiers(root ast.Node) []string {
 		}
 	}
 	return slices.Clip(names)
-}
-
-// syntaxCache holds the syntax of the directories that were edited last.
-type syntaxCache struct {
-	mu     sync.Mutex
-	recent []cachedSyntax // the latest first
-}
-
-type cachedSyntax struct {
-	dir   string
-	files []*Syntax
-}
-
-// keptDirectories covers the packages that one change has open at a time.
-const keptDirectories = 6
-
-func (c *syntaxCache) get(dir string) []*Syntax {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	for _, entry := range c.recent {
-		if entry.dir == dir {
-			return entry.files
-		}
-	}
-	return nil
-}
-
-func (c *syntaxCache) put(dir string, files []*Syntax) {
-	paths := map[string]bool{}
-	for _, s := range files {
-		paths[s.File.Path] = true
-	}
-	ofOtherVariants := slices.DeleteFunc(slices.Clone(c.get(dir)), func(s *Syntax) bool {
-		return paths[s.File.Path] || filepath.Dir(s.File.Path) != dir
-	})
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	c.recent = slices.DeleteFunc(c.recent, func(entry cachedSyntax) bool { return entry.dir == dir })
-	c.recent = slices.Insert(c.recent, 0, cachedSyntax{dir, slices.Concat(files, ofOtherVariants)})
-	if len(c.recent) > keptDirectories {
-		c.recent = slices.Delete(c.recent, keptDirectories, len(c.recent))
-	}
 }

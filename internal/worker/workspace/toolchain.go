@@ -17,6 +17,7 @@ import (
 
 	"golang.org/x/mod/modfile"
 
+	"github.com/hotlint/hotlint/internal/env"
 	"github.com/hotlint/hotlint/internal/release"
 )
 
@@ -82,7 +83,7 @@ func (t *Toolchain) useCopyOfWorkFile() error {
 		return nil
 	}
 	dir := filepath.Dir(t.Env.GOWORK)
-	if _, err := os.Stat(filepath.Join(dir, "vendor", "modules.txt")); err == nil {
+	if env.Exists(filepath.Join(dir, "vendor", "modules.txt")) {
 		return nil // found relative to go.work, and needs no checksums
 	}
 	work, err := readModuleFile(t.Env.GOWORK, modfile.ParseWork)

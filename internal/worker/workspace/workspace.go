@@ -15,6 +15,8 @@ import (
 	"strings"
 	"sync"
 
+	lru "github.com/hashicorp/golang-lru/v2"
+
 	"github.com/hotlint/hotlint/internal/api"
 	"github.com/hotlint/hotlint/internal/source"
 	"github.com/hotlint/hotlint/internal/source/stamp"
@@ -49,8 +51,8 @@ type Workspace struct {
 	directories sync.Map // path → *directory, as last seen on disk
 	embedDirs   stamp.Cache[*embedDir]
 	cSources    stamp.Cache[*cSource]
-	syntax      syntaxCache
-	shadows     sync.Map // directory → *shadow
+	syntax      *lru.Cache[string, []*Syntax] // of the directories that were edited last
+	shadows     sync.Map                      // directory → *shadow
 
 	listMu    sync.Mutex // lets one go list run at a time
 	listed    sync.Map   // import path → *listedPackage
@@ -60,6 +62,7 @@ type Workspace struct {
 // Open reads the module files of the toolchain's directory.
 func Open(cfg Config) (*Workspace, error) {
 	w := &Workspace{Config: cfg}
+	w.syntax, _ = lru.New[string, []*Syntax](keptDirectories) // it fails only without a size
 	if err := w.readModules(); err != nil {
 		return nil, err
 	}

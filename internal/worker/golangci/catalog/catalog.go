@@ -50,7 +50,7 @@ func (c *Catalog) Linters() (*api.Catalog, error) {
 			catalog.Notices = append(catalog.Notices, name+" is on, but cannot run: "+bad.Reason)
 		}
 	}
-	for _, lc := range c.config.Manager.GetAllSupportedLinterConfigs() {
+	for _, lc := range c.config.AllLinters() {
 		if lc.Internal {
 			continue
 		}

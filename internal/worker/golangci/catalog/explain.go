@@ -85,10 +85,11 @@ func (c *Catalog) explainLinter(name string) (*api.Explanation, error) {
 	for _, r := range c.rulesOf(name) {
 		codes[r.on] = append(codes[r.on], r.code)
 	}
-	for _, on := range []bool{true, false} {
-		if len(codes[on]) > 0 {
-			text = paragraphs(text, map[bool]string{true: "Rules on: ", false: "Rules off: "}[on]+strings.Join(codes[on], ", "))
-		}
+	if on := codes[true]; len(on) > 0 {
+		text = paragraphs(text, "Rules on: "+strings.Join(on, ", "))
+	}
+	if off := codes[false]; len(off) > 0 {
+		text = paragraphs(text, "Rules off: "+strings.Join(off, ", "))
 	}
 	silence := silenceLine(name) + "Everywhere:\n\n```yaml\nlinters:\n  disable:\n    - " + name + "\n```"
 	if goformatters.IsFormatter(name) {

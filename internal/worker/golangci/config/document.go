@@ -17,6 +17,7 @@ import (
 
 	"github.com/hotlint/hotlint/internal/api"
 	"github.com/hotlint/hotlint/internal/env"
+	"github.com/hotlint/hotlint/internal/source"
 	"github.com/hotlint/hotlint/internal/worker/golangci"
 )
 
@@ -28,24 +29,14 @@ type document struct {
 	values map[string]any
 }
 
+// decoders has the formats of a config.
+var decoders = map[string]func([]byte, any) error{"yaml": yaml.Unmarshal, "toml": toml.Unmarshal, "json": json.Unmarshal}
+
 // written returns a new copy of the values, with keys as the file spells them.
 func (d *document) written() (map[string]any, error) {
 	values := map[string]any{}
-	decode := map[string]func([]byte, any) error{"yaml": yaml.Unmarshal, "toml": toml.Unmarshal, "json": json.Unmarshal}[d.format]
-	err := decode(d.text, &values)
+	err := decoders[d.format](d.text, &values)
 	return values, err
-}
-
-// asYAML returns the text, converted if it has another format.
-func (d *document) asYAML() (string, error) {
-	if d.format == "yaml" {
-		return string(d.text), nil
-	}
-	values, err := d.written()
-	if err != nil {
-		return "", err
-	}
-	return configYAML(values)
 }
 
 // configYAML writes a whole config, its version first.
@@ -92,7 +83,7 @@ func (l *Loaded) readDocument() (*document, error) {
 	}
 	l.Inputs = append(l.Inputs, path)
 	l.targets[path] = env.Resolve(l.Spec.Dir, path)
-	read := readRegular
+	read := source.ReadText
 	if env.Within(l.repository(), path) { // it may be a link
 		read = l.ReadNamed
 	}
@@ -120,9 +111,7 @@ func (l *Loaded) readDocument() (*document, error) {
 
 // parseDocument reads text as golangci-lint does, through viper.
 func parseDocument(text []byte, format string) (*document, error) {
-	switch format {
-	case "yaml", "toml", "json":
-	default:
+	if decoders[format] == nil {
 		return nil, fmt.Errorf("the format %q is not supported; use .yml, .yaml, .toml or .json", format)
 	}
 	v := viper.New()

@@ -32,9 +32,7 @@ func (l *Loaded) checkKeys() error {
 			return err
 		}
 	}
-	unknown = append(unknown, l.unknownBlankKeys()...)
-	slices.Sort(unknown)
-	l.noticeUnknown(slices.Compact(unknown))
+	l.noticeUnknown(append(unknown, l.unknownBlankKeys()...))
 	return nil
 }
 
@@ -45,15 +43,11 @@ func (l *Loaded) unknownBlankKeys() (keys []string) {
 	delete(written, "$schema")
 	delete(written, "output")
 	for _, path := range blankPaths(written) {
-		var alone map[string]any
+		var alone any
 		for _, key := range slices.Backward(strings.Split(strings.ToLower(path), ".")) {
-			if alone == nil {
-				alone = map[string]any{key: nil}
-			} else {
-				alone = map[string]any{key: alone}
-			}
+			alone = map[string]any{key: alone}
 		}
-		unknown, _ := unknownKeys(alone) // the loader never sees it, so its type does no harm
+		unknown, _ := unknownKeys(alone.(map[string]any)) // the loader never sees it, so its type does no harm
 		keys = append(keys, unknown...)
 	}
 	return keys
@@ -75,8 +69,9 @@ func blankPaths(values map[string]any) (paths []string) {
 
 // noticeUnknown gives one notice for all the keys, since every report repeats it.
 func (l *Loaded) noticeUnknown(keys []string) {
+	slices.Sort(keys)
 	var places []string
-	for _, key := range keys {
+	for _, key := range slices.Compact(keys) {
 		if dot := strings.LastIndexByte(key, '.'); dot >= 0 {
 			key = key[dot+1:] + " under " + key[:dot]
 		}
@@ -128,5 +123,5 @@ func unknownKeys(values map[string]any) ([]string, error) {
 		}
 		return nil, err
 	}
-	return slices.Sorted(slices.Values(seen.Unused)), nil
+	return seen.Unused, nil
 }

@@ -92,6 +92,5 @@ func unknownV1Keys(old *document) (keys []string, err error) {
 	if fault, ok := errors.AsType[*jsonschema.ValidationError](schema.Validate(written)); ok {
 		collect(fault)
 	}
-	slices.Sort(keys)
-	return slices.Compact(keys), nil
+	return keys, nil
 }

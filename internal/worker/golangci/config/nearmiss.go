@@ -2,6 +2,7 @@ package config
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 )
@@ -19,23 +20,20 @@ var mergedInto = map[string]string{
 func DidYouMean(name string, candidates []string) string {
 	name = strings.ToLower(name)
 	distances := map[string]int{}
-	var near []string
 	for _, candidate := range candidates {
 		lower := strings.ToLower(candidate)
 		distance := editDistance(name, lower)
 		if mergedInto[name] == candidate {
 			distance = 0
 		}
-		_, repeated := distances[candidate]
-		if !repeated && (distance <= min(2, len(name)/3) || len(name) >= 3 && strings.Contains(lower, name)) {
+		if distance <= min(2, len(name)/3) || len(name) >= 3 && strings.Contains(lower, name) {
 			distances[candidate] = distance
-			near = append(near, candidate)
 		}
 	}
-	if len(near) == 0 {
+	if len(distances) == 0 {
 		return ""
 	}
-	slices.SortFunc(near, func(a, b string) int { return cmp.Or(cmp.Compare(distances[a], distances[b]), cmp.Compare(a, b)) })
+	near := slices.SortedFunc(maps.Keys(distances), func(a, b string) int { return cmp.Or(cmp.Compare(distances[a], distances[b]), cmp.Compare(a, b)) })
 	return "; did you mean " + strings.Join(near[:min(len(near), 3)], " or ") + "?"
 }
 

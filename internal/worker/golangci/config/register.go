@@ -56,12 +56,12 @@ func namesOf(linters []*linter.Config) (names []string) {
 // where golangci-lint would refuse them, and marks the latter as unavailable.
 func (l *Loaded) setAsideForeign(known []string) {
 	linters := &l.Config.Linters
+	foreign := func(name string) bool { return !slices.Contains(known, name) }
 	for name := range linters.Settings.Custom {
-		if !slices.Contains(known, name) && linters.Default != config.GroupNone {
+		if foreign(name) && linters.Default != config.GroupNone {
 			l.Enabled[name] = true
 		}
 	}
-	foreign := func(name string) bool { return !slices.Contains(known, name) }
 	for _, name := range slices.Concat(linters.Enable, l.Config.Formatters.Enable) {
 		if !foreign(name) {
 			continue

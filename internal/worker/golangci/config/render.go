@@ -13,8 +13,17 @@ import (
 	"github.com/hotlint/hotlint/internal/worker/golangci"
 )
 
-// Source returns the config file's text, as YAML.
-func (l *Loaded) Source() (string, error) { return l.doc.asYAML() }
+// Source returns the config file's text, converted to YAML if it has another format.
+func (l *Loaded) Source() (string, error) {
+	if l.doc.format == "yaml" {
+		return string(l.doc.text), nil
+	}
+	values, err := l.doc.written()
+	if err != nil {
+		return "", err
+	}
+	return configYAML(values)
+}
 
 // Effective returns the config with each linter that is on named, and without
 // the keys that hotlint ignores.

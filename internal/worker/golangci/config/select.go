@@ -67,7 +67,7 @@ func (l *Loaded) resolve(names []string) (map[string]bool, error) {
 		_, unusable := l.Unusable[name]
 		switch lc := l.Linter(name); {
 		case name == "all":
-			for _, lc := range l.Manager.GetAllSupportedLinterConfigs() {
+			for _, lc := range l.AllLinters() {
 				if !lc.IsDeprecated() && !goformatters.IsFormatter(lc.Name()) {
 					set[lc.Name()] = true
 				}
@@ -87,7 +87,7 @@ func (l *Loaded) resolve(names []string) (map[string]bool, error) {
 
 // LinterNames lists every linter and formatter, on or off.
 func (l *Loaded) LinterNames() (names []string) {
-	for _, lc := range l.Manager.GetAllSupportedLinterConfigs() {
+	for _, lc := range l.AllLinters() {
 		names = append(names, lc.Name())
 	}
 	return names

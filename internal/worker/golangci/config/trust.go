@@ -7,7 +7,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/hotlint/hotlint/internal/env"
 	"github.com/hotlint/hotlint/internal/source"
@@ -26,10 +25,7 @@ func (l *Loaded) MayRead(path string) error {
 
 // trusts reports whether a path may lead to its target.
 func (l *Loaded) trusts(path, target string) bool {
-	holds := func(dir string) bool {
-		inside, _ := filepath.Rel(dir, target)
-		return dir != "" && env.Within(dir, target) && !slices.ContainsFunc(strings.Split(inside, string(filepath.Separator)), isGitDir)
-	}
+	holds := func(dir string) bool { return env.Holds(dir, target) }
 	repository := l.repository()
 	trusted := append([]string{repository}, l.Spec.Roots...)
 	// A config outside the repository is the user's own, and may name the files
@@ -40,8 +36,6 @@ func (l *Loaded) trusts(path, target string) bool {
 	}
 	return slices.ContainsFunc(trusted, holds) || slices.ContainsFunc(l.goDirs(), holds)
 }
-
-func isGitDir(name string) bool { return strings.EqualFold(name, ".git") }
 
 // repository is the root of the work tree, or of the module if there is none.
 func (l *Loaded) repository() string {
@@ -55,11 +49,5 @@ func (l *Loaded) ReadNamed(path string) ([]byte, error) {
 	if err := l.MayRead(path); err != nil {
 		return nil, err
 	}
-	return readRegular(env.Resolve(l.Spec.Dir, path))
-}
-
-// readRegular returns the normalised text of a regular file of bounded size.
-func readRegular(path string) ([]byte, error) {
-	raw, err := source.ReadFile(path)
-	return source.Normalize(raw), err
+	return source.ReadText(env.Resolve(l.Spec.Dir, path))
 }
