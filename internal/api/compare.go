@@ -3,6 +3,7 @@ package api
 import (
 	"regexp"
 	"slices"
+	"strings"
 )
 
 var (
@@ -14,6 +15,9 @@ var (
 // A linter's lengths and scores drift while its finding stays. In a compile error
 // or in Result.Vet only positions do, and another number means another mistake.
 func (f *Finding) Wording() string {
+	if !strings.ContainsAny(f.Message, "0123456789") { // far quicker than either pattern
+		return f.Linter + " " + f.Message
+	}
 	drifting := numbers
 	if f.Linter == Typecheck || f.Linter == Vet {
 		drifting = positions

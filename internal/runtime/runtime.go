@@ -14,6 +14,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"sync"
 
 	"github.com/hotlint/hotlint/internal/api"
 	"github.com/hotlint/hotlint/internal/custom"
@@ -27,6 +28,8 @@ type Runtime struct {
 	pool     *pool
 	lessons  lessons
 	bases    since.Reader
+	// headStart is for the first comparison with a base.
+	headStart sync.Once
 }
 
 // New returns a Runtime that has started nothing yet. The caller must Close it.

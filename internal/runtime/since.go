@@ -1,11 +1,14 @@
 package runtime
 
 import (
+	"cmp"
 	"context"
 	"path/filepath"
 	"slices"
 	"strings"
 	"time"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/hotlint/hotlint/internal/api"
 	"github.com/hotlint/hotlint/internal/env"
@@ -23,6 +26,7 @@ type comparison struct {
 
 func (r *Runtime) inspectSince(ctx context.Context, req *api.InspectRequest, progress func(api.Progress)) (*api.Result, error) {
 	c := &comparison{Runtime: r, deadline: deadlineOf(req), progress: progress}
+	r.headStart.Do(func() { r.startWorker(req) })
 	var err error
 	if c.base, err = r.bases.Read(ctx, req); err != nil {
 		return nil, err
@@ -31,7 +35,7 @@ func (r *Runtime) inspectSince(ctx context.Context, req *api.InspectRequest, pro
 	if err != nil {
 		return nil, err
 	}
-	result := c.base.Compare(asked, since.Sides{})
+	result := c.base.Compare(asked, since.Sides{Before: &api.Result{}, Now: &api.Result{}})
 	sources := *req
 	if sources.Paths = c.base.Sources(result.Findings, asked.Before.Files); len(sources.Paths) == 0 {
 		return result, nil
@@ -43,24 +47,41 @@ func (r *Runtime) inspectSince(ctx context.Context, req *api.InspectRequest, pro
 	return c.base.Compare(asked, others), nil
 }
 
-// sides inspects the base first, which leaves the workers holding the newer code.
+// startWorker lets the first path's worker load its config while git is asked. That
+// matters without a daemon, where each call is a runtime's first.
+func (r *Runtime) startWorker(req *api.InspectRequest) {
+	if len(req.Paths) == 0 || len(req.Query.Platforms) > 0 {
+		return
+	}
+	v, dir := newView(&r.layout, &req.Options, &req.Query.Overlay), directoryOf(req.Paths[0])
+	if t, err := v.targetOf(dir, v.ownerOf(dir), r.storeDir); err == nil && !t.spec.NoModule && !t.goCommand.shim {
+		_ = r.pool.use(t, func(*member) error { return nil }) // the inspection meets any failure again
+	}
+}
+
+// sides inspects the base first: it is then the one that is analysed whole and goes to
+// the disk cache. A base that is likely to be at hand needs no such head start.
 func (c *comparison) sides(ctx context.Context, req api.InspectRequest) (sides since.Sides, err error) {
 	req.Query.IgnoreNew, req.Query.New, req.Query.Modules = true, api.NewLines{}, c.base.Moved
-	if len(c.base.Changed) > 0 {
-		earlier := req
-		earlier.Query.Overlay, earlier.Query.Vet, earlier.Query.Survey = c.base.Overlay, false, false
-		if sides.Before, err = c.side(ctx, &earlier); err != nil {
+	earlier := req
+	earlier.Query.Overlay, earlier.Query.Vet, earlier.Query.Survey = c.base.Overlay, false, false
+	var beside errgroup.Group
+	switch {
+	case len(c.base.Changed) == 0:
+	case c.base.Repeated:
+		beside.Go(func() (err error) { sides.Before, err = c.side(ctx, &earlier, nil); return err })
+	default:
+		if sides.Before, err = c.side(ctx, &earlier, c.progress); err != nil {
 			return sides, err
 		}
 	}
-	sides.Now, err = c.side(ctx, &req)
-	if sides.Before == nil {
-		sides.Before = sides.Now
-	}
+	sides.Now, err = c.side(ctx, &req, c.progress)
+	err = cmp.Or(beside.Wait(), err)
+	sides.Before = cmp.Or(sides.Before, sides.Now)
 	return sides, err
 }
 
-func (c *comparison) side(ctx context.Context, req *api.InspectRequest) (*api.Result, error) {
+func (c *comparison) side(ctx context.Context, req *api.InspectRequest, progress func(api.Progress)) (*api.Result, error) {
 	p := newPlan(&c.layout, req, c.storeDir)
 	// Builds differ in what a change reaches, and must all have their say on a package.
 	if len(req.Query.Platforms) == 0 {
@@ -68,7 +89,7 @@ func (c *comparison) side(ctx context.Context, req *api.InspectRequest) (*api.Re
 			p.narrow(s, c.base)
 		}
 	}
-	return c.carryOut(ctx, p, c.deadline, c.progress)
+	return c.carryOut(ctx, p, c.deadline, progress)
 }
 
 // narrow keeps a share to the directories that the changes can reach: the others

@@ -14,8 +14,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-
-	"golang.org/x/sync/errgroup"
+	"sync"
 
 	"github.com/hotlint/hotlint/internal/api"
 	"github.com/hotlint/hotlint/internal/env"
@@ -28,10 +27,12 @@ import (
 type Base struct {
 	// Overlay shows the base in place of the disk.
 	Overlay api.Overlay
-	// Changed lists the files that differ from the base's and can matter to a package.
+	// Changed lists the files that differ from the base's and can matter to a package, sorted.
 	Changed []string
 	// Moved lists the modules that a go.mod requires at another version than it did.
 	Moved []string
+	// Repeated says that an earlier call had this base, so that its analysis is likely to be at hand.
+	Repeated bool
 
 	revision string
 	now      *api.Overlay
@@ -50,6 +51,9 @@ type gap struct{ path, reason string }
 type Reader struct {
 	trees stamp.Memo[git.Tree]
 	blobs stamp.Memo[[]byte]
+	// surveys are those that are kept, and due the ones about to be, by their questions' keys.
+	surveys stamp.Memo[*survey]
+	due     sync.Map
 }
 
 // The bounds of a Reader's memory.
@@ -59,7 +63,7 @@ const maxTrees, maxBlobs = 16, 2000
 // and a path outside any, are an [api.UsageError].
 func (r *Reader) Read(ctx context.Context, req *api.InspectRequest) (*Base, error) {
 	now := &req.Query.Overlay
-	b := &Base{revision: req.Query.Since, now: now, trees: map[string]git.Tree{}, added: map[string]bool{}}
+	b := &Base{Repeated: true, revision: req.Query.Since, now: now, trees: map[string]git.Tree{}, added: map[string]bool{}}
 	b.Overlay = api.Overlay{Files: map[string][]byte{}, Absent: slices.Clone(now.Absent)}
 	maps.Copy(b.Overlay.Files, now.Files)
 	roots := map[string]bool{}
@@ -75,20 +79,21 @@ func (r *Reader) Read(ctx context.Context, req *api.InspectRequest) (*Base, erro
 		if b.trees[root] != nil {
 			continue
 		}
-		g, _ := git.Open(ctx, root, req.Options.Env) // if that fails, so does each command
-		commit, err := g.ForkPoint(ctx, b.revision)
+		q := question{root: root, revision: b.revision, environ: req.Options.Env}
+		s, err := r.survey(ctx, q)
 		switch {
 		case err == nil:
-			err = r.addTree(ctx, b, root, commit, req.Options.Env, g)
-		case errors.Is(err, git.ErrNoCommit) && g.IsShallow(ctx):
+			err = r.addTree(ctx, b, q, s)
+		case errors.Is(err, git.ErrNoCommit) && s.git.IsShallow(ctx):
 			err = fmt.Errorf("%w; a shallow clone needs more history", err)
-		case !errors.Is(err, git.ErrNoAncestor):
+		case s.commit == "" && !errors.Is(err, git.ErrNoAncestor):
 			return nil, cmp.Or(ctx.Err(), b.unusable(err))
 		}
 		if err != nil {
 			b.gaps = append(b.gaps, gap{root, err.Error()})
 		}
 	}
+	slices.Sort(b.Changed)
 	return b, ctx.Err()
 }
 
@@ -97,21 +102,9 @@ func (b *Base) unusable(err error) error {
 }
 
 // addTree takes in one work tree and its submodules.
-func (r *Reader) addTree(ctx context.Context, b *Base, root, commit string, environ []string, g *git.Git) error {
-	var differing, unwatched []string
-	tree, known := r.trees.Get(commit)
-	var group errgroup.Group
-	group.Go(func() (err error) { differing, err = g.Differing(ctx, commit); return err })
-	group.Go(func() (err error) { unwatched, err = g.Unwatched(ctx); return err })
-	if !known {
-		group.Go(func() (err error) { tree, err = g.Tree(ctx, commit); return err })
-	}
-	if err := group.Wait(); err != nil {
-		return err
-	}
-	r.trees.Put(commit, tree, maxTrees)
-
-	names := slices.Concat(differing, unwatched)
+func (r *Reader) addTree(ctx context.Context, b *Base, q question, s *survey) error {
+	root, tree, names := q.root, s.tree, slices.Clone(s.names)
+	b.Repeated = b.Repeated && s.stamps != nil
 	for _, path := range slices.Concat(slices.Collect(maps.Keys(b.now.Files)), b.now.Absent) {
 		// A saved file that is neither the base's nor listed yet is one that git ignores.
 		if name := env.Relative(root, path); git.WorkTree(path) == root && (tree[name].Kind == git.File || !env.Exists(path)) {
@@ -120,7 +113,7 @@ func (r *Reader) addTree(ctx context.Context, b *Base, root, commit string, envi
 	}
 	slices.Sort(names)
 	names = slices.Compact(names)
-	texts, err := r.texts(ctx, g, tree, names)
+	texts, err := r.texts(ctx, s.git, tree, names)
 	if err != nil {
 		return err
 	}
@@ -135,8 +128,12 @@ func (r *Reader) addTree(ctx context.Context, b *Base, root, commit string, envi
 		}
 		switch path := filepath.Join(root, name); {
 		case entry.Kind == git.Submodule && git.WorkTree(path) == path:
-			inner, _ := git.Open(ctx, path, environ)
-			if err := r.addTree(ctx, b, path, entry.Hash, environ, inner); err != nil {
+			inner := question{path, entry.Hash, true, q.environ}
+			s, err := r.survey(ctx, inner)
+			if err == nil {
+				err = r.addTree(ctx, b, inner, s)
+			}
+			if err != nil {
 				b.gaps = append(b.gaps, gap{path, err.Error()})
 			}
 		case entry.Kind == git.Link && isSource(path) && slices.Contains(b.Changed, env.Resolve(path, ".")):

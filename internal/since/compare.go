@@ -18,17 +18,17 @@ import (
 type Sides struct{ Before, Now *api.Result }
 
 // Compare returns asked.Now without the findings that the base has too. Others
-// holds further files, from which code may have moved, and may be empty.
+// holds further files, from which code may have moved. Its results may be empty.
 func (b *Base) Compare(asked, others Sides) *api.Result {
 	now, before := asked.Now, asked.Before
-	earlier := versionOf(&b.Overlay, before, others.Before)
-	partners := mark.Match(versionOf(b.now, now, others.Now), earlier)
+	earlier := joined(before, others.Before)
+	partners := b.match(joined(now, others.Now), earlier)
 
 	result := *now
 	result.Findings, result.Since = nil, &api.Comparison{Revision: b.revision}
 	result.Skipped = slices.Clone(now.Skipped)
 	var pending []api.Skip
-	for _, skip := range slices.Concat(before.Skipped, skipsOf(others.Before), skipsOf(others.Now)) {
+	for _, skip := range slices.Concat(before.Skipped, others.Before.Skipped, others.Now.Skipped) {
 		if skip.Kind == api.Pending {
 			pending = append(pending, skip)
 			if !slices.ContainsFunc(result.Skipped, func(s api.Skip) bool { return s.Kind == api.Pending && s.Path == skip.Path }) {
@@ -47,7 +47,7 @@ func (b *Base) Compare(asked, others Sides) *api.Result {
 			uncompared[reason] = append(uncompared[reason], filepath.Dir(f.Path))
 			result.Since.Uncompared++
 		case partners[i] >= 0:
-			place := mark.NewPlace(&f, &earlier.Findings[partners[i]])
+			place := mark.NewPlace(&f, &earlier[partners[i]])
 			if place == nil {
 				result.Since.Old++
 				continue
@@ -77,25 +77,55 @@ func (b *Base) Compare(asked, others Sides) *api.Result {
 	return &result
 }
 
-func skipsOf(result *api.Result) []api.Skip {
-	if result == nil {
-		return nil
+// joined returns the findings of one side. Those that were asked for come first.
+func joined(asked, others *api.Result) []api.Finding {
+	findings := slices.Clip(asked.Findings)
+	for _, f := range others.Findings {
+		if _, again := asked.Hashes[f.Path]; !again {
+			findings = append(findings, f)
+		}
 	}
-	return result.Skipped
+	return findings
 }
 
-// versionOf joins the findings of one side. Those that were asked for come first.
-func versionOf(overlay *api.Overlay, asked, others *api.Result) mark.Version {
-	v := mark.Version{Findings: slices.Clip(asked.Findings), Text: func(path string) []byte {
+// match is mark.Match. Most findings stand as they did in a file that has not
+// changed, and those need no marks.
+func (b *Base) match(now, earlier []api.Finding) []int {
+	untouched, taken := map[api.FindingID]int{}, map[int]bool{}
+	for j := range earlier {
+		if _, changed := slices.BinarySearch(b.Changed, earlier[j].Path); !changed {
+			untouched[earlier[j].ID()] = j
+		}
+	}
+	partners := make([]int, len(now))
+	var nowLeft, earlierLeft []int
+	for i := range now {
+		if j, same := untouched[now[i].ID()]; same && !taken[j] {
+			partners[i], taken[j] = j, true
+		} else {
+			partners[i], nowLeft = -1, append(nowLeft, i)
+		}
+	}
+	for j := range earlier {
+		if !taken[j] {
+			earlierLeft = append(earlierLeft, j)
+		}
+	}
+	for i, j := range mark.Match(versionOf(b.now, now, nowLeft), versionOf(&b.Overlay, earlier, earlierLeft)) {
+		if j >= 0 {
+			partners[nowLeft[i]] = earlierLeft[j]
+		}
+	}
+	return partners
+}
+
+func versionOf(overlay *api.Overlay, findings []api.Finding, chosen []int) mark.Version {
+	v := mark.Version{Text: func(path string) []byte {
 		text, _ := read(overlay, path)
 		return text
 	}}
-	if others != nil {
-		for _, f := range others.Findings {
-			if _, again := asked.Hashes[f.Path]; !again {
-				v.Findings = append(v.Findings, f)
-			}
-		}
+	for _, i := range chosen {
+		v.Findings = append(v.Findings, findings[i])
 	}
 	return v
 }

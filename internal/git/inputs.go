@@ -1,0 +1,104 @@
+package git
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/hotlint/hotlint/internal/env"
+)
+
+// IsSteady reports whether a revision means the same until one of the Inputs changes.
+// One that goes by a reflog and the clock, or by another work tree, need not.
+func IsSteady(revision string) bool {
+	return !strings.Contains(revision, "@{") && !strings.Contains(revision, "worktrees/")
+}
+
+// Inputs lists, for the root of a work tree, the files and directories on which the
+// answers of ForkPoint, Differing and Unwatched depend. Some may not exist.
+func (g *Git) Inputs(ctx context.Context) ([]string, error) {
+	places, placesErr := g.Line(ctx, "rev-parse", "--path-format=absolute", "--git-dir", "--git-common-dir", "--git-path", "index")
+	settings, settingsErr := g.Paths(ctx, "config", "--list", "--show-origin", "-z")
+	names, namesErr := g.Paths(ctx, "ls-files", "-z", "--cached", "--others", "--exclude-standard", "--directory")
+	if err := errors.Join(placesErr, settingsErr, namesErr); err != nil {
+		return nil, err
+	}
+	paths := append(g.settingsFiles(settings), filepath.Join(g.dir, ".git"))
+	for place := range strings.SplitSeq(places, "\n") {
+		paths = slices.Concat(paths, below(ctx, filepath.Join(place, "refs"), true), below(ctx, filepath.Join(place, "info"), true), []string{place})
+		entries, _ := os.ReadDir(place) // the index has none
+		for _, entry := range entries {
+			paths = append(paths, filepath.Join(place, entry.Name()))
+		}
+	}
+	// A file that comes or goes changes its directory, so those in untracked directories need no entry.
+	dirs := []string{g.dir}
+	for _, name := range names {
+		if strings.HasSuffix(name, "/") {
+			dirs = append(dirs, below(ctx, filepath.Join(g.dir, name), false)...)
+		}
+		for paths = append(paths, filepath.Join(g.dir, name)); name != filepath.Dir(name); name = filepath.Dir(name) {
+			dirs = append(dirs, filepath.Join(g.dir, filepath.Dir(name)))
+		}
+	}
+	slices.Sort(dirs)
+	for _, dir := range slices.Compact(dirs) {
+		paths = append(paths, dir, filepath.Join(dir, ".gitignore"))
+	}
+	return paths, ctx.Err()
+}
+
+// settingsFiles returns the files that may hold settings or rules to ignore, given
+// the origin and the text of each setting in turn.
+func (g *Git) settingsFiles(settings []string) []string {
+	home := env.Home(g.environ)
+	own := filepath.Join(cmp.Or(env.Getenv(g.environ, "XDG_CONFIG_HOME"), filepath.Join(home, ".config")), "git")
+	paths := []string{
+		cmp.Or(env.Getenv(g.environ, "GIT_CONFIG_SYSTEM"), "/etc/gitconfig"),
+		cmp.Or(env.Getenv(g.environ, "GIT_CONFIG_GLOBAL"), filepath.Join(home, ".gitconfig")),
+		filepath.Join(own, "config"), filepath.Join(own, "ignore"),
+	}
+	for i := 0; i+1 < len(settings); i += 2 {
+		origin, inFile := strings.CutPrefix(settings[i], "file:")
+		if inFile {
+			paths = append(paths, origin)
+		}
+		key, value, _ := strings.Cut(settings[i+1], "\n")
+		if strings.HasPrefix(value, "~/") {
+			value = home + value[1:]
+		}
+		if key == "core.excludesfile" {
+			paths = append(paths, value)
+		} else if strings.HasPrefix(key, "include") {
+			paths = append(paths, from(filepath.Dir(origin), value))
+		}
+	}
+	for i, path := range paths {
+		paths[i] = from(g.dir, path)
+	}
+	return paths
+}
+
+// from takes a relative path from a directory. It leaves links alone, which may come to lead elsewhere.
+func from(dir, path string) string {
+	if filepath.IsAbs(path) {
+		return path
+	}
+	return dir + string(filepath.Separator) + path
+}
+
+// below lists a directory and those below it, and their files if asked to.
+func below(ctx context.Context, dir string, files bool) (paths []string) {
+	_ = filepath.WalkDir(dir, func(path string, entry fs.DirEntry, _ error) error { // git cannot read more than this can
+		if files || entry != nil && entry.IsDir() {
+			paths = append(paths, path)
+		}
+		return ctx.Err()
+	})
+	return paths
+}
