@@ -186,6 +186,15 @@ type Related struct {
 	Message string
 }
 
+// AsIssue returns the text and the place of the issue that golangci-lint makes of
+// it, given the rule, file and place of its finding. One in another file takes that place.
+func (r *Related) AsIssue(code, path string, at Position) (string, Position) {
+	if r.Path == path {
+		at = r.Range.Start
+	}
+	return code + "(related information): " + r.Message, at
+}
+
 // Grade says whether a fix keeps the program's behaviour.
 type Grade string
 

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"net"
 	"os"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -78,7 +79,10 @@ run 'hotlint setup AGENT', or put this entry in its mcp.json.
 func (a *app) hooked(name string) bool {
 	agent, err := setup.Find(name)
 	_, active := hook.LastEvent(daemon.StateDir(a.env.Environ), name)
-	return err == nil && active && agent.Hooked(a.env)
+	return err == nil && active && slices.ContainsFunc([]bool{false, true}, func(user bool) bool {
+		_, hooked := agent.Registered(a.env, user)
+		return hooked
+	})
 }
 
 func (a *app) serveMCPOverHTTP(ctx context.Context, config mcpserver.Config, address string, noAuth bool) error {

@@ -50,10 +50,10 @@ func (a *app) statusCommand() *cobra.Command {
 func (a *app) writeAgents() {
 	for _, agent := range setup.Agents {
 		var scopes []string
-		if agent.Registered(a.env, false) {
+		if registered, _ := agent.Registered(a.env, false); registered {
 			scopes = append(scopes, "for this project")
 		}
-		if agent.Registered(a.env, true) {
+		if registered, _ := agent.Registered(a.env, true); registered {
 			scopes = append(scopes, "for you")
 		}
 		activity := "no event yet"

@@ -15,6 +15,7 @@ import (
 
 	"github.com/hotlint/hotlint/internal/api"
 	"github.com/hotlint/hotlint/internal/env"
+	"github.com/hotlint/hotlint/internal/git"
 )
 
 // findConfig returns the one config of a command line, or "" if there is none. The
@@ -129,7 +130,7 @@ func (in *invocation) basePath(configFile string) string {
 	case mode == fsutils.RelativePathModeGoMod:
 		return cmp.Or(env.Nearest(dir, "go.mod"), dir)
 	case mode == fsutils.RelativePathModeGitRoot:
-		return cmp.Or(env.Nearest(dir, ".git"), dir)
+		return cmp.Or(git.WorkTree(dir), dir)
 	case mode == fsutils.RelativePathModeWd || configFile == "":
 		return dir
 	}

@@ -55,11 +55,8 @@ func (r *run) newIssue(linter, text, path string, line int) *result.Issue {
 // relatedIssues gives each of a finding's further places an issue of its own.
 func (r *run) relatedIssues(f *api.Finding, text *text) (issues []*result.Issue) {
 	for _, note := range f.Related {
-		at := f.At
-		if note.Path == f.Path {
-			at = note.Range.Start
-		}
-		issue := r.newIssue(f.Linter, f.Code+"(related information): "+note.Message, f.Path, at.Line)
+		message, at := note.AsIssue(f.Code, f.Path, f.At)
+		issue := r.newIssue(f.Linter, message, f.Path, at.Line)
 		issue.Severity, issue.Pos.Column, issue.Pos.Offset = f.Severity, at.Column, text.offsetAt(at)
 		issue.SourceLines = text.linesOf(issue.GetLineRange())
 		issues = append(issues, issue)

@@ -5,15 +5,27 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"strconv"
 	"strings"
 
 	"github.com/hotlint/hotlint/internal/env"
+	"github.com/hotlint/hotlint/internal/source"
 )
 
 // WorkTree returns the root that git finds from a path, or "". Unlike
 // [env.Repository], it accepts a home directory.
 func WorkTree(path string) string { return env.Nearest(path, ".git") }
+
+// Dir returns where git keeps the state of the work tree at a root.
+func Dir(root string) string {
+	path := filepath.Join(root, ".git")
+	pointer, err := source.ReadFile(path) // it is a file in a linked work tree or a submodule
+	if err != nil {
+		return path
+	}
+	return env.Resolve(root, strings.TrimSpace(strings.TrimPrefix(string(pointer), "gitdir:")))
+}
 
 // ErrNoCommit is wrapped by the error for a revision that the repository lacks.
 var ErrNoCommit = errors.New("git knows no commit")

@@ -6,11 +6,6 @@ import (
 	"time"
 )
 
-// agentNames are those of hotlint setup.
-var agentNames = map[agent]string{
-	claude: "claude", codex: "codex", gemini: "gemini", cursor: "cursor", copilot: "copilot", vscode: "vscode", opencode: "opencode",
-}
-
 // activityFile is written at each of an agent's events.
 func activityFile(stateDir, agentName string) string {
 	return filepath.Join(stateDir, "last-event-"+agentName)
@@ -26,5 +21,5 @@ func LastEvent(stateDir, agentName string) (time.Time, bool) {
 }
 
 func (h *handling) noteActivity() error {
-	return os.WriteFile(activityFile(h.StateDir, agentNames[h.event.Agent]), []byte("\n"), 0o600)
+	return os.WriteFile(activityFile(h.StateDir, string(h.event.Agent)), []byte("\n"), 0o600)
 }

@@ -4,9 +4,9 @@ import (
 	"encoding/json"
 	"path/filepath"
 	"regexp"
-	"strings"
 
 	"github.com/hotlint/hotlint/internal/env"
+	"github.com/hotlint/hotlint/internal/git"
 	"github.com/hotlint/hotlint/internal/source"
 )
 
@@ -42,12 +42,8 @@ func (e *Event) callReply(environ []string) []byte {
 // worktreeOf returns the root of the linked worktree that holds a directory, or "".
 func worktreeOf(environ []string, dir string) string {
 	root := env.Repository(environ, dir)
-	if root == "" {
-		return ""
-	}
-	// A submodule has such a file too, but shares no directory with another checkout.
-	gitDir, linked := strings.CutPrefix(string(readText(filepath.Join(root, ".git"))), "gitdir:")
-	if !linked || !env.Exists(filepath.Join(env.Resolve(root, strings.TrimSpace(gitDir)), "commondir")) {
+	// Unlike a submodule, it shares a directory with another checkout.
+	if root == "" || !env.Exists(filepath.Join(git.Dir(root), "commondir")) {
 		return ""
 	}
 	return root

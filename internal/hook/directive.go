@@ -8,19 +8,21 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/hotlint/hotlint/internal/api"
+	"github.com/hotlint/hotlint/internal/source/gofile"
 )
 
 // To learn what the agent's directives silence, the code is inspected once more
-// with their keywords crossed out, which moves nothing.
+// with their keywords misspelt, which moves nothing.
 
+// These are for the directives other than //nolint.
 var (
-	// keyword matches the word that makes a comment a directive.
-	keyword = regexp.MustCompile(`^//+\s*(nolint)\b|^//(lint):(?:file-)?ignore\b|^//(gosec):disable\b|#(nosec)\b`)
+	// keyword matches the word that makes a comment one.
+	keyword = regexp.MustCompile(`^//(lint):(?:file-)?ignore\b|^//(gosec):disable\b|#(nosec)\b`)
 	// explainedDirective matches one that names what it silences and gives a reason.
-	explainedDirective = regexp.MustCompile(`^//+\s*nolint:\w[\w, -]*//\s*\w|^//lint:(file-)?ignore\s+\w\S*\s+\w|(#nosec|gosec:disable)\s+G\d+.*--\s*\w`)
-	allLinters         = regexp.MustCompile(`^//+\s*nolint:([\w -]*,)*\s*all\b`)
+	explainedDirective = regexp.MustCompile(`^//lint:(file-)?ignore\s+\w\S*\s+\w|(#nosec|gosec:disable)\s+G\d+.*--\s*\w`)
 )
 
 // directive is a comment that silences findings.
@@ -32,7 +34,21 @@ type directive struct {
 }
 
 func (d *directive) explained() bool {
-	return explainedDirective.MatchString(d.comment) && !allLinters.MatchString(d.comment)
+	if nolint, ok := gofile.ParseNolint(d.comment); ok {
+		return !nolint.All && strings.ContainsFunc(nolint.Reason, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) })
+	}
+	return explainedDirective.MatchString(d.comment)
+}
+
+// keywordAt returns where the word starts that makes a comment a directive, or -1.
+func keywordAt(comment string) int {
+	if _, ok := gofile.ParseNolint(comment); ok {
+		return strings.Index(comment, "nolint")
+	}
+	if groups := keyword.FindStringSubmatchIndex(comment); groups != nil {
+		return max(groups[2], groups[4], groups[6]) // all but one are -1
+	}
+	return -1
 }
 
 func directivesIn(path string, text []byte) (found []directive) {
@@ -40,7 +56,7 @@ func directivesIn(path string, text []byte) (found []directive) {
 	var s scanner.Scanner
 	s.Init(file, text, nil, scanner.ScanComments)
 	for pos, kind, comment := s.Scan(); kind != token.EOF; pos, kind, comment = s.Scan() {
-		if kind == token.COMMENT && keyword.MatchString(comment) {
+		if kind == token.COMMENT && keywordAt(comment) >= 0 {
 			at := file.PositionFor(pos, false)
 			code := strings.TrimSpace(string(text[at.Offset-at.Column+1 : at.Offset]))
 			found = append(found, directive{path, at.Offset, api.Position{Line: at.Line, Column: at.Column}, comment, code + comment})
@@ -84,8 +100,7 @@ func (r *review) silenced(ctx context.Context, explained bool) ([]api.Finding, e
 		if !bytes.HasPrefix(text[min(d.offset, len(text)):], []byte(d.comment)) {
 			continue // the file has just changed
 		}
-		span := slices.DeleteFunc(keyword.FindStringSubmatchIndex(d.comment)[2:], func(i int) bool { return i < 0 })
-		copy(text[d.offset+span[0]:], strings.Repeat("x", span[1]-span[0]))
+		text[d.offset+keywordAt(d.comment)] = 'x'
 		disarmed[d.path] = earlier{text: text}
 	}
 	bare, err := r.findings(ctx, disarmed)

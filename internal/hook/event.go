@@ -14,16 +14,17 @@ import (
 // MaxPayload is the size of the largest event that is worth parsing, in bytes.
 const MaxPayload = 256 << 20
 
-type agent int
+// agent is a name in hotlint setup.
+type agent string
 
 const (
-	claude agent = iota
-	codex
-	gemini
-	cursor
-	copilot
-	vscode
-	opencode // through the plugin in package hooks, which speaks as Claude Code does
+	claude   agent = "claude"
+	codex    agent = "codex"
+	gemini   agent = "gemini"
+	cursor   agent = "cursor"
+	copilot  agent = "copilot"
+	vscode   agent = "vscode"
+	opencode agent = "opencode" // through the plugin in package hooks, which speaks as Claude Code does
 )
 
 type kind int

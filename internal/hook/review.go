@@ -284,24 +284,14 @@ func (b baseline) writtenLines() func(*api.Finding) bool {
 		lines, ok := written[f.Path]
 		if !ok {
 			text := readText(f.Path)
-			then, now := lineCounts(e.text), lineCounts(text)
+			gained := mark.Surplus(text, e.text)
 			for line := range strings.Lines(string(text)) {
-				line = mark.Squeeze(line)
-				lines = append(lines, now[line] > then[line])
+				lines = append(lines, gained[mark.Squeeze(line)] > 0)
 			}
 			written[f.Path] = lines
 		}
 		return f.At.Line <= len(lines) && lines[f.At.Line-1]
 	}
-}
-
-// lineCounts counts each line of a text, white space aside.
-func lineCounts(text []byte) map[string]int {
-	counts := map[string]int{}
-	for line := range strings.Lines(string(text)) {
-		counts[mark.Squeeze(line)]++
-	}
-	return counts
 }
 
 // missed returns the reason that a linter did not look at a file, or "" if it did.

@@ -40,11 +40,13 @@ const moreInCheck = "and %d more; `hotlint check` lists them.\n"
 type page struct{ strings.Builder }
 
 // line adds a line, shortened if need be, and reports whether there was room.
-func (p *page) line(text string) bool {
-	if len(text) > maxLine {
-		text = strings.ToValidUTF8(text[:maxLine], "") + "…"
+func (p *page) line(text string) bool { return p.block(clip(text, maxLine) + "\n") }
+
+func clip(text string, size int) string {
+	if len(text) <= size {
+		return text
 	}
-	return p.block(text + "\n")
+	return strings.ToValidUTF8(text[:size], "") + "…"
 }
 
 func (p *page) block(text string) bool {
@@ -104,10 +106,7 @@ func (h *handling) silencedText(m message) string {
 }
 
 func (h *handling) describe(f api.Finding) string {
-	f.Message = lineBreak.ReplaceAllString(f.Message, " ")
-	if len(f.Message) > maxLine/2 {
-		f.Message = strings.ToValidUTF8(f.Message[:maxLine/2], "") + "…"
-	}
+	f.Message = clip(lineBreak.ReplaceAllString(f.Message, " "), maxLine/2)
 	if f.Grade() == api.Safe {
 		return report.Line(&f, h.event.Dir) + " [autofix]"
 	}

@@ -32,12 +32,14 @@ type codeAction struct {
 // recipe says how to make an action's edit. The client holds it until the user
 // picks the action, so the server remembers nothing.
 type recipe struct {
-	Document uri.URI    `json:"document"`
-	Version  int32      `json:"version"`
-	Do       deed       `json:"do"`
-	Finding  findingKey `json:"finding,omitzero"`
-	Fix      int        `json:"fix,omitzero"` // which of the finding's alternatives
+	Document uri.URI       `json:"document"`
+	Version  int32         `json:"version"`
+	Do       deed          `json:"do"`
+	Finding  api.FindingID `json:"finding,omitzero"`
+	Fix      int           `json:"fix,omitzero"` // which of the finding's alternatives
 }
+
+func (r *recipe) isAbout(f api.Finding) bool { return f.ID() == r.Finding }
 
 type deed string
 
@@ -46,17 +48,6 @@ const (
 	fixAll deed = "fixAll"
 	ignore deed = "ignore"
 )
-
-// findingKey tells a finding from the others of one text.
-type findingKey struct {
-	Linter  string       `json:"linter"`
-	At      api.Position `json:"at"`
-	Message string       `json:"message"`
-}
-
-func keyOf(f *api.Finding) findingKey { return findingKey{f.Linter, f.At, f.Message} }
-
-func (k findingKey) matches(f api.Finding) bool { return k == keyOf(&f) }
 
 // refusal is why an action's edit is not to be made.
 type refusal string
@@ -115,7 +106,7 @@ func offers(doc *document, file fileVerdict, lines report.Range) []codeAction {
 		if d[0].Range.End.Line < lines.Start.Line || d[0].Range.Start.Line > lines.End.Line {
 			continue
 		}
-		action := codeAction{Kind: protocol.CodeActionKindQuickFix, Diagnostics: d, Data: recipe{Document: doc.id, Version: doc.version, Finding: keyOf(f)}}
+		action := codeAction{Kind: protocol.CodeActionKindQuickFix, Diagnostics: d, Data: recipe{Document: doc.id, Version: doc.version, Finding: f.ID()}}
 		if canIgnore(f) && !slices.ContainsFunc(ignores, func(other codeAction) bool {
 			return other.Data.Finding.Linter == f.Linter && other.Data.Finding.At.Line == f.At.Line
 		}) {
@@ -165,7 +156,7 @@ func (s *server) carryOut(ctx context.Context, v *verdict, doc *document, r reci
 	}
 	req := &fix.Request{Inspect: s.inspection(v.snapshot, doc)}
 	findings := v.files[doc.id].findings
-	index := slices.IndexFunc(findings, r.Finding.matches)
+	index := slices.IndexFunc(findings, r.isAbout)
 	var outcome *fix.Outcome
 	var err error
 	switch {
@@ -200,7 +191,7 @@ func (s *server) fixOne(ctx context.Context, req *fix.Request, doc *document, r 
 	if err != nil {
 		return nil, err
 	}
-	index := slices.IndexFunc(result.Findings, func(f api.Finding) bool { return f.Path == doc.path && r.Finding.matches(f) })
+	index := slices.IndexFunc(result.Findings, r.isAbout)
 	if index < 0 || r.Fix >= len(result.Findings[index].Fixes) {
 		return nil, refusal("hotlint does not find this when it checks again")
 	}

@@ -70,12 +70,12 @@ func blockedLinters(skips []api.Skip, doc *document) func(linter string) bool {
 // withCarried adds to fresh findings the old ones of the linters that could not run.
 func withCarried(fresh, old []api.Finding, blocked func(linter string) bool) []api.Finding {
 	all := slices.Clone(fresh)
-	isFresh := map[findingKey]bool{}
+	isFresh := map[api.FindingID]bool{}
 	for i := range fresh {
-		isFresh[keyOf(&fresh[i])] = true
+		isFresh[fresh[i].ID()] = true
 	}
 	for _, f := range old {
-		if blocked(f.Linter) && !isFresh[keyOf(&f)] {
+		if blocked(f.Linter) && !isFresh[f.ID()] {
 			all = append(all, f)
 		}
 	}

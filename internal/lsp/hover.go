@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -19,8 +18,6 @@ import (
 // hoverPatience bounds the wait for a check, since some editors show no server's
 // hover until all have answered.
 const hoverPatience = time.Second
-
-var linterName = regexp.MustCompile(`[\w-]+`)
 
 type hover struct {
 	Contents protocol.MarkupContent `json:"contents"`
@@ -61,15 +58,13 @@ func (s *server) hover(ctx context.Context, snap *snapshot, params *protocol.Hov
 // directiveAt returns the name under a position, if that is in a //nolint's list.
 func (s *server) directiveAt(doc *document, at report.Position) ([]string, report.Range) {
 	encoding := s.client.encoding
-	start, end := gofile.NewLineTable(doc.raw).Bounds(at.Line + 1)
-	list := directive.FindSubmatchIndex(doc.raw[start:end])
-	if list == nil {
-		return nil, report.Range{}
-	}
 	offset := encoding.Offset(doc.raw, at)
-	for _, name := range linterName.FindAllIndex(doc.raw[start+list[2]:start+list[3]], -1) {
-		if from, to := start+list[2]+name[0], start+list[2]+name[1]; from <= offset && offset <= to {
-			return []string{string(doc.raw[from:to])}, report.Range{Start: encoding.Position(doc.raw, from), End: encoding.Position(doc.raw, to)}
+	for _, comment := range gofile.Skim(doc.raw).Touching(gofile.Span{Start: offset, End: offset}) {
+		nolint, _ := gofile.ParseNolint(comment.Text)
+		for i, name := range nolint.Names {
+			if from, to := comment.Start+name.Start, comment.Start+name.End; from <= offset && offset <= to {
+				return nolint.Linters[i : i+1], report.Range{Start: encoding.Position(doc.raw, from), End: encoding.Position(doc.raw, to)}
+			}
 		}
 	}
 	return nil, report.Range{}

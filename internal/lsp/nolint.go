@@ -21,9 +21,6 @@ const (
 	placeholder = " // TODO: say why"
 )
 
-// directive matches a //nolint comment up to the end of its list of linters.
-var directive = regexp.MustCompile(`//[/ ]*nolint:\s*([\w-]+(?:\s*,\s*[\w-]+)*)`)
-
 // plainName guards the file against a finding that was forged in a team's cache.
 var plainName = regexp.MustCompile(`^[\w-]+$`)
 
@@ -93,9 +90,9 @@ func directiveEdits(text []byte, line int, linter string) []api.Edit {
 	indent := func(start int) string {
 		return string(text[start : len(text)-len(bytes.TrimLeft(text[start:], " \t"))])
 	}
-	switch list := directive.FindStringIndex(last); {
-	case list != nil && list[0] == 0:
-		at := lastStart + list[1]
+	switch nolint, _ := gofile.ParseNolint(last); {
+	case len(nolint.Names) > 0:
+		at := lastStart + nolint.Names[len(nolint.Names)-1].End
 		return []api.Edit{{Start: at, End: at, Text: "," + linter}}
 	case strings.HasPrefix(last, "//") && lastStart == start+len(indent(start)):
 		// A directive covers its whole group of comments, and gofmt wants it last.

@@ -57,7 +57,7 @@ func (s *server) diskState(dir string) string {
 	}
 	if tree := git.WorkTree(dir); tree != "" {
 		// HEAD moves with the branch, and its log grows with each commit, pull or reset.
-		own := gitDir(tree)
+		own := git.Dir(tree)
 		paths = append(paths, filepath.Join(own, "HEAD"), filepath.Join(own, "logs", "HEAD"))
 	}
 	var state strings.Builder
@@ -68,14 +68,4 @@ func (s *server) diskState(dir string) string {
 		}
 	}
 	return state.String()
-}
-
-// gitDir returns where git keeps the state of the work tree at dir.
-func gitDir(dir string) string {
-	path := filepath.Join(dir, ".git")
-	pointer, err := os.ReadFile(path) // it is a file in a linked work tree or a submodule
-	if err != nil {
-		return path
-	}
-	return env.Resolve(dir, strings.TrimSpace(strings.TrimPrefix(string(pointer), "gitdir:")))
 }

@@ -46,6 +46,17 @@ func hash(parts ...string) uint64 {
 // Squeeze drops white space, which formatters change.
 func Squeeze(line string) string { return strings.Join(strings.Fields(line), "") }
 
+// Surplus counts how many more times one text has each squeezed line than another.
+func Surplus(text, other []byte) map[string]int {
+	surplus := map[string]int{}
+	for sign, text := range map[int][]byte{+1: text, -1: other} {
+		for line := range strings.Lines(string(text)) {
+			surplus[Squeeze(line)] += sign
+		}
+	}
+	return surplus
+}
+
 // Wording is what a finding says and the line that it says it about.
 func Wording(f *api.Finding) (says, line string) {
 	if f.Tag == api.TagFormatting {

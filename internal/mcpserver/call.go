@@ -40,11 +40,12 @@ type call struct {
 
 func newCall[P mcp.Params](req *mcp.ServerRequest[P]) *call {
 	c := &call{session: req.Session, stateless: req.ProtocolVersion() >= statelessRevision, answers: mcp.InputResponseMap{}}
-	c.textOnly = readsText(req.ClientInfo())
+	client := recognise(req.ClientInfo())
+	c.textOnly = client.readsText
 	if can := req.ClientCapabilities(); can != nil {
 		c.can = *can
 	}
-	if neverSamples(req.ClientInfo()) {
+	if client.neverSamples {
 		c.can.Sampling = nil
 	}
 	return c

@@ -1,26 +1,36 @@
 package mcpserver
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"maps"
-	"slices"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 )
 
-// textReaders are the clients that would show their model the structured form,
-// which takes three times the bytes of the text.
-var textReaders = []string{"claude-code", "codex-mcp-client", "copilot-cli"}
-
-func readsText(client *mcp.Implementation) bool {
-	return client != nil && slices.Contains(textReaders, client.Name)
+// knownClient is what hotlint knows of an MCP client. Of most it knows nothing.
+type knownClient struct {
+	agent string // its name in hotlint setup
+	// readsText is set if it would show its model the structured form, which takes
+	// three times the bytes of the text.
+	readsText bool
+	// neverSamples is set if it declares sampling and then may wait for ever. It is
+	// stateless, so the server has no wait of its own to end.
+	neverSamples bool
 }
 
-// neverSamples reports whether a client declares sampling and then may wait for
-// ever. It is stateless, so the server has no wait of its own to end.
-func neverSamples(client *mcp.Implementation) bool {
-	return client != nil && client.Name == "copilot-cli"
+// knownClients go by the names that they give.
+var knownClients = map[string]knownClient{
+	"claude-code":           {agent: "claude", readsText: true},
+	"codex-mcp-client":      {agent: "codex", readsText: true},
+	"copilot-cli":           {agent: "copilot", readsText: true, neverSamples: true},
+	"gemini-cli-mcp-client": {agent: "gemini"},
+	"opencode":              {agent: "opencode"},
+}
+
+func recognise(client *mcp.Implementation) knownClient {
+	return knownClients[cmp.Or(client, &mcp.Implementation{}).Name]
 }
 
 // suitClient leaves the structured form and its schema out for a client that is
@@ -35,7 +45,7 @@ func suitClient(next mcp.MethodHandler) mcp.MethodHandler {
 			client = req.ClientInfo()
 		}
 		result, err := next(ctx, method, req)
-		if err != nil || !readsText(client) {
+		if err != nil || !recognise(client).readsText {
 			return result, err
 		}
 		switch result := result.(type) {

@@ -51,7 +51,7 @@ func (s *Server) inspectWithin(ctx context.Context, c *call, within *roots, req 
 		return nil, err
 	}
 	for _, skip := range result.Skipped {
-		if skip.Kind == api.Failed || skip.Kind == api.Unavailable {
+		if skip.Kind.Fails() {
 			c.log(ctx, "warning", report.Skip{Path: skip.Path, Kind: skip.Kind, Linters: skip.Linters, Reason: skip.Reason}.String())
 		}
 	}

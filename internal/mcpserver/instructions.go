@@ -6,11 +6,6 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 )
 
-// agentOf maps a client's name to that of the agent in hotlint setup.
-var agentOf = map[string]string{
-	"claude-code": "claude", "codex-mcp-client": "codex", "gemini-cli-mcp-client": "gemini", "copilot-cli": "copilot", "opencode": "opencode",
-}
-
 // instruct gives each client its instructions.
 func (s *Server) instruct(next mcp.MethodHandler) mcp.MethodHandler {
 	return func(ctx context.Context, method string, req mcp.Request) (mcp.Result, error) {
@@ -32,7 +27,7 @@ func (s *Server) instruct(next mcp.MethodHandler) mcp.MethodHandler {
 // first 512 characters.
 func (s *Server) instructions(client *mcp.Implementation) string {
 	checking := "After editing Go files, call inspect on them. "
-	if client != nil && s.config.Hooked != nil && s.config.Hooked(agentOf[client.Name]) {
+	if s.config.Hooked != nil && s.config.Hooked(recognise(client).agent) {
 		checking = "A hook reports what each of your edits brings about. "
 	}
 	fixing := "Call autofix for findings that have a safe fix, and edit the rest yourself. "

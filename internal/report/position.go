@@ -6,6 +6,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/hotlint/hotlint/internal/api"
+	"github.com/hotlint/hotlint/internal/source/gofile"
 )
 
 // Position is a place in a file as LSP counts: line and character, from 0.
@@ -64,14 +65,8 @@ func (e Encoding) Position(text []byte, offset int) Position {
 // Offset is the inverse of Position. A position past the end of its line, or of
 // the text, means that end; one inside a character means the character's start.
 func (e Encoding) Offset(text []byte, p Position) int {
-	rest := text
-	for range p.Line {
-		if _, rest, _ = bytes.Cut(rest, []byte("\n")); len(rest) == 0 {
-			return len(text)
-		}
-	}
-	first, _, _ := bytes.Cut(rest, []byte("\n"))
-	line := strings.TrimSuffix(string(first), "\r")
+	start, end := gofile.NewLineTable(text).Bounds(p.Line + 1)
+	line := strings.TrimSuffix(string(text[start:end]), "\r")
 	column := 0
 	for units := 0; column < len(line); {
 		_, size := utf8.DecodeRuneInString(line[column:])
@@ -80,7 +75,7 @@ func (e Encoding) Offset(text []byte, p Position) int {
 		}
 		column += size
 	}
-	return len(text) - len(rest) + column
+	return start + column
 }
 
 func (e Encoding) length(text string) int { return e.of(api.Length{}.Plus(text)) }

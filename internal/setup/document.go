@@ -84,10 +84,18 @@ func (n node) index(name string) int {
 	return -1
 }
 
+// member returns the child under a name, and whether there is one of a kind.
+func (n node) member(name string, kind hujson.Kind) (node, bool) {
+	if i := n.index(name); i >= 0 {
+		return n.child(i), n.child(i).kind() == kind
+	}
+	return node{}, false
+}
+
 // text returns the string under a name, or "".
 func (n node) text(name string) string {
-	if i := n.index(name); i >= 0 && n.child(i).kind() == '"' {
-		return n.child(i).value.Value.(hujson.Literal).String()
+	if value, ok := n.member(name, '"'); ok {
+		return value.value.Value.(hujson.Literal).String()
 	}
 	return ""
 }

@@ -90,17 +90,9 @@ func addHook(list, template node) {
 	}
 }
 
-// handlers returns the list in a group of hooks.
-func handlers(group node) (node, bool) {
-	if i := group.index("hooks"); i >= 0 && group.child(i).kind() == '[' {
-		return group.child(i), true
-	}
-	return node{}, false
-}
-
 // isHook reports whether an entry runs hotlint's hook and nothing else.
 func isHook(entry node) bool {
-	list, ok := handlers(entry)
+	list, ok := entry.member("hooks", '[')
 	if !ok {
 		return hookCommand.MatchString(entry.text("command")) || hookCommand.MatchString(entry.text("bash"))
 	}
@@ -121,7 +113,7 @@ func removeHooks(list node, spared int) (removed bool) {
 		if isHook(list.child(i)) {
 			list.remove(i)
 			removed = true
-		} else if inner, ok := handlers(list.child(i)); ok && removeHooks(inner, -1) {
+		} else if inner, ok := list.child(i).member("hooks", '['); ok && removeHooks(inner, -1) {
 			removed = true
 		}
 	}
@@ -132,11 +124,11 @@ func removeHooks(list node, spared int) (removed bool) {
 // objects and lists that held nothing else.
 func removeAll(root node) (removed bool) {
 	for _, key := range []string{"mcpServers", "servers", "mcp", "context_servers", "amp.mcpServers", "hooks"} {
-		i := root.index(key)
-		if i < 0 || root.child(i).kind() != '{' {
+		section, ok := root.member(key, '{')
+		if !ok {
 			continue
 		}
-		section, found := root.child(i), false
+		found := false
 		for j := section.len() - 1; j >= 0; j-- {
 			entry := section.child(j)
 			ours := key != "hooks" && section.name(j) == serverName
@@ -149,7 +141,7 @@ func removeAll(root node) (removed bool) {
 			}
 		}
 		if found && section.bare() {
-			root.remove(i)
+			root.remove(root.index(key))
 		}
 		removed = removed || found
 	}

@@ -20,13 +20,10 @@ func elements(list node) (texts []string) {
 
 // allowed returns Claude Code's list of the tools that need no prompt.
 func allowed(root node) (permissions, list node, ok bool) {
-	i := root.index("permissions")
-	if i < 0 || root.child(i).index("allow") < 0 {
-		return node{}, node{}, false
+	if permissions, ok = root.member("permissions", '{'); ok {
+		list, ok = permissions.member("allow", '[')
 	}
-	permissions = root.child(i)
-	list = permissions.child(permissions.index("allow"))
-	return permissions, list, list.kind() == '['
+	return permissions, list, ok
 }
 
 // removePermissions takes a template's permissions out of a document, with what held nothing else.

@@ -95,18 +95,10 @@ func installedHotlint(e *env.Env) string {
 }
 
 // Registered reports whether the user's own settings for the agent, or else the
-// project's, hold any of hotlint's entries.
-func (a *Agent) Registered(e *env.Env, user bool) bool {
+// project's, hold any of hotlint's entries, and whether its hook is among them.
+func (a *Agent) Registered(e *env.Env, user bool) (registered, hooked bool) {
 	removals, _ := Plan(e, a, &Request{User: user, Remove: true}) // the agent cannot read a broken file either
-	return len(removals) > 0
-}
-
-// Hooked reports whether either of those settings runs hotlint's hook.
-func (a *Agent) Hooked(e *env.Env) bool {
-	return slices.ContainsFunc([]bool{false, true}, func(user bool) bool {
-		removals, _ := Plan(e, a, &Request{User: user, Remove: true})
-		return slices.ContainsFunc(removals, func(c Change) bool { return bytes.Contains(c.Old, []byte("hotlint hook")) })
-	})
+	return len(removals) > 0, slices.ContainsFunc(removals, func(c Change) bool { return bytes.Contains(c.Old, []byte("hotlint hook")) })
 }
 
 // edit adds a template to a file's text or takes it out. It returns nil when

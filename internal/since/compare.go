@@ -195,12 +195,7 @@ func (b *Base) Sources(findings []api.Finding, looked []string) (sources []strin
 		}
 		before, _ := read(&b.Overlay, path)
 		now, is := read(b.now, path)
-		lost := map[string]int{}
-		for sign, text := range map[int][]byte{+1: before, -1: now} {
-			for line := range strings.Lines(string(text)) {
-				lost[mark.Squeeze(line)] += sign
-			}
-		}
+		lost := mark.Surplus(before, now)
 		for line := range lines {
 			if lost[line] > 0 || !is {
 				sources = append(sources, path)

@@ -1,7 +1,6 @@
 package differential
 
 import (
-	"flag"
 	"os"
 	"path/filepath"
 	"slices"
@@ -11,42 +10,26 @@ import (
 	"github.com/hotlint/hotlint/test/testenv"
 )
 
-var (
-	history = flag.String("history", "", "git repositories whose last commits to replay, separated as in PATH")
-	commits = flag.String("commits", "100", "how many commits that change Go files to replay from each")
-)
+var history = testenv.NewHistory(100)
 
 // TestHistory applies real commits one file at a time, and checks after each.
-func TestHistory(t *testing.T) {
-	if *history == "" {
-		t.Skip("needs -history")
-	}
-	for _, origin := range filepath.SplitList(*history) {
-		t.Run(origin, func(t *testing.T) { replay(t, origin) })
-	}
-}
+func TestHistory(t *testing.T) { history.Run(t, replay) }
 
-func replay(t *testing.T, origin string) {
-	dir, environ := testenv.TempDir(t), testenv.Env(t)
-	git := func(args ...string) string { return testenv.Git(t, dir, environ, args...) }
-	git("clone", "-q", origin, ".")
-	revisions := strings.Fields(git("log", "--first-parent", "--reverse", "--format=%H", "-n", *commits, "--", "*.go"))
+func replay(t *testing.T, clone *testenv.Clone) {
+	dir, environ, revisions, git := clone.Dir, clone.Environ, clone.Revisions, clone.Git
 	last := revisions[0] + "^"
 	git("checkout", "-q", last)
 	config := filepath.Join(testenv.TempDir(t), "every.yml")
 	testenv.WriteFile(t, config, everyLinter)
 	p := newPair(t, dir, "fmt")
-	download := func() {
-		_ = testenv.RunProgram(t, "go", dir, os.Environ(), "", "list", "-e", "-deps", "-test", "./...")
-	}
-	download()
+	clone.Download()
 	p.check(t, p.warm, "", "--config", config)
 	steps := 0
 	for _, revision := range revisions {
 		if git("diff", "--name-only", last, revision, "--", "*go.mod", "*go.sum") != "" {
 			git("restore", "--source", revision, "--", "*go.mod")
 			_ = testenv.RunProgram(t, "git", dir, environ, "", "restore", "--source", revision, "--", "*go.sum") // there may be none
-			download()
+			clone.Download()
 		}
 		for name := range strings.SplitSeq(git("diff", "--name-only", "--no-renames", "-z", last, revision, "--", "*.go"), "\x00") {
 			if name == "" {

@@ -2,8 +2,6 @@ package parity
 
 import (
 	"encoding/json"
-	"flag"
-	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -15,32 +13,20 @@ import (
 	"github.com/hotlint/hotlint/test/testenv"
 )
 
-var (
-	history = flag.String("history", "", "git repositories on whose last commits to try --since, separated as in PATH")
-	commits = flag.String("commits", "50", "how many commits that change Go files to take from each")
-)
+var history = testenv.NewHistory(50)
 
 // TestSince holds --since to the difference of two whole runs of golangci-lint.
-func TestSince(t *testing.T) {
-	if *history == "" {
-		t.Skip("needs -history")
-	}
-	for _, origin := range filepath.SplitList(*history) {
-		t.Run(origin, func(t *testing.T) { compareCommits(t, origin) })
-	}
-}
+func TestSince(t *testing.T) { history.Run(t, compareCommits) }
 
-func compareCommits(t *testing.T, origin string) {
-	dir, environ := testenv.TempDir(t), testenv.Env(t)
-	git := func(args ...string) string { return testenv.Git(t, dir, environ, args...) }
-	git("clone", "-q", origin, ".")
+func compareCommits(t *testing.T, clone *testenv.Clone) {
+	dir, environ, git := clone.Dir, clone.Environ, clone.Git
 	config := filepath.Join(testenv.TempDir(t), "all.yml")
 	testenv.WriteFile(t, config, everyLinter)
 	runs := map[string][]sighting{}
 	whole := func(revision string) []sighting {
 		commit := git("rev-parse", revision)
 		git("checkout", "-q", strings.TrimSpace(commit))
-		_ = testenv.RunProgram(t, "go", dir, os.Environ(), "", "list", "-e", "-deps", "-test", "./...") // downloads
+		clone.Download()
 		if runs[commit] == nil {
 			out := testenv.RunProgram(t, testenv.Oracle(t), dir, environ, "", slices.Concat(uncapped, []string{"--config", config})...)
 			runs[commit] = sightings(t, dir, oracleFindings(t, dir, out))
@@ -48,7 +34,7 @@ func compareCommits(t *testing.T, origin string) {
 		return runs[commit]
 	}
 	var fresh, missed, old int
-	for revision := range strings.FieldsSeq(git("log", "--first-parent", "--reverse", "--format=%h", "-n", *commits, "--", "*.go")) {
+	for _, revision := range clone.Revisions {
 		before, now := whole(revision+"~"), whole(revision)
 		got, summary := inRootModule(t, dir, environ, "--config", config, "--since=HEAD~")
 		byLines, _ := inRootModule(t, dir, environ, "--config", config, "--new-from-rev=HEAD~")

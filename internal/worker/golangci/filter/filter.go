@@ -130,15 +130,13 @@ func (f *Filter) stockIssue(path string, issue *api.Issue) *result.Issue {
 	}
 }
 
-// relatedIssues returns the issues that golangci-lint makes of related information in
-// the same file. They are no findings here, but a //nolint that covers one is in use.
+// relatedIssues returns the issues that golangci-lint makes of related information.
+// They are no findings here, but a //nolint that covers one is in use.
 func (f *Filter) relatedIssues(path string, issues []api.Issue) (related []*result.Issue) {
 	for i := range issues {
 		for _, note := range issues[i].Related {
-			if note.Path == path {
-				text := catalog.CodeOf(&issues[i]) + "(related information): " + note.Message
-				related = append(related, f.stockIssue(path, &api.Issue{Linter: issues[i].Linter, Text: text, Line: note.Range.Start.Line}))
-			}
+			text, at := note.AsIssue(catalog.CodeOf(&issues[i]), path, api.Position{Line: issues[i].Line})
+			related = append(related, f.stockIssue(path, &api.Issue{Linter: issues[i].Linter, Text: text, Line: at.Line}))
 		}
 	}
 	return related

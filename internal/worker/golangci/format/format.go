@@ -5,7 +5,6 @@ import (
 	"bytes"
 	"fmt"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -22,6 +21,7 @@ import (
 	"golang.org/x/tools/imports"
 
 	"github.com/hotlint/hotlint/internal/api"
+	"github.com/hotlint/hotlint/internal/source"
 	"github.com/hotlint/hotlint/internal/source/gofile"
 	"github.com/hotlint/hotlint/internal/source/intact"
 	"github.com/hotlint/hotlint/internal/worker/golangci"
@@ -57,9 +57,13 @@ func (f *Formatters) Format(req *api.FormatRequest) (*api.Formatted, error) {
 		return nil, err
 	}
 	out := &api.Formatted{Text: req.Text, Formatters: formatters, Unmet: map[string]string{}}
-	var content, active []string // those that left the request's text alone, and those that changed a text
+	var content, active []string  // those that left the request's text alone, and those that changed a text
+	silencing := new(gofile.File) // without comments, which spares most files a parse
+	if !req.Regardless && bytes.Contains(req.Text, []byte("nolint")) {
+		silencing = gofile.Skim(req.Text)
+	}
 	for _, name := range formatters {
-		if line := silencedAt(req.Text, name); line > 0 && !req.Regardless {
+		if line := f.silencedAt(name, req, silencing); line > 0 {
 			out.Unmet[name] = fmt.Sprintf("%s formats whole files, and the //nolint at %s:%d keeps it from a part", name, filepath.Base(req.Path), line)
 			continue
 		}
@@ -94,22 +98,30 @@ func (f *Formatters) Format(req *api.FormatRequest) (*api.Formatted, error) {
 	return out, nil
 }
 
-var nolintList = regexp.MustCompile(`//\s*nolint:([\w, -]+)`)
-
-// silencedAt returns the line of a //nolint that names a formatter, or 0.
-func silencedAt(text []byte, formatter string) int {
-	if !nolintList.Match(text) { // which spares most files a parse
-		return 0
-	}
-	file := gofile.Parse("", text)
+// silencedAt returns the line of a //nolint that holds a formatter back, or 0. One
+// that names it always does. One for all linters does where the formatter has a finding.
+func (f *Formatters) silencedAt(name string, req *api.FormatRequest, file *gofile.File) int {
+	changes := sync.OnceValue(func() []source.Hunk {
+		formatted, err := f.formatWith(name, req, req.Text)
+		if err != nil {
+			return nil // the caller meets it again
+		}
+		return source.DiffLines(source.Lines(req.Text), source.Lines(formatted))
+	})
 	for _, comment := range file.Comments() {
-		for _, match := range nolintList.FindAllStringSubmatch(comment.Text, -1) {
-			if slices.Contains(strings.FieldsFunc(strings.ToLower(match[1]), func(r rune) bool { return r == ',' || r == ' ' }), formatter) {
-				return file.Line(comment.Start)
-			}
+		nolint, _ := gofile.ParseNolint(comment.Text)
+		if slices.Contains(nolint.Linters, name) || nolint.All && len(changes()) > 0 && silencesAny(file, comment, changes()) {
+			return file.Line(comment.Start)
 		}
 	}
 	return 0
+}
+
+// silencesAny reports whether a //nolint covers the finding for one of some changes. That
+// stands on the first line that is replaced, or else on the one before those added.
+func silencesAny(file *gofile.File, directive gofile.Comment, changes []source.Hunk) bool {
+	first, last := file.Silenced(directive)
+	return slices.ContainsFunc(changes, func(h source.Hunk) bool { return first <= min(h.Start+1, h.End) && min(h.Start+1, h.End) <= last })
 }
 
 // formatIntact takes back a formatter's harm, and with it all its work unless the
