@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/sync/errgroup"
+
 	"github.com/hotlint/hotlint/internal/api"
 )
 
@@ -33,8 +35,8 @@ func (c checker) checkPlatforms(ctx context.Context, t *target, job *api.Job) (*
 		return nil, err
 	}
 	var verdicts []verdict
-	for _, b := range builds {
-		result, err := c.check(ctx, b.apply(t), *job)
+	for i, a := range c.checkBuilds(ctx, t, job, builds) {
+		b, result, err := builds[i], a.result, a.err
 		if _, unusable := errors.AsType[*api.UsageError](err); unusable || errors.Is(err, ErrClosed) || ctx.Err() != nil {
 			return nil, cmp.Or(err, ctx.Err())
 		}
@@ -46,6 +48,30 @@ func (c checker) checkPlatforms(ctx context.Context, t *target, job *api.Job) (*
 		verdicts = append(verdicts, verdict{b.name(m.own), result})
 	}
 	return agree(verdicts), nil
+}
+
+// checkBuilds runs a job in several builds, a few at once, since an edit keeps few cores busy.
+func (c checker) checkBuilds(ctx context.Context, t *target, job *api.Job, builds []buildContext) []answer {
+	answers := make([]answer, len(builds))
+	var group errgroup.Group
+	var sum progressSum
+	group.SetLimit(parallelShares())
+	for i, b := range builds {
+		group.Go(func() error {
+			own := c
+			if c.progress != nil {
+				own.progress = func(p api.Progress) { c.progress(sum.set(i, p)) }
+			}
+			result, err := own.check(ctx, b.apply(t), *job)
+			if answers[i] = (answer{i, result, err}); err == nil && result.Skips(api.Pending) {
+				// Its worker counts as loading until a check of it ends, and the next build may be waiting for that.
+				go func() { _, _ = c.unhurried().check(ctx, b.apply(t), *job) }()
+			}
+			return nil
+		})
+	}
+	_ = group.Wait() // none fails
+	return answers
 }
 
 // skipCgo takes out of another system's result the packages that lack their cgo

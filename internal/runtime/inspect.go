@@ -14,16 +14,12 @@ const budgetGrace = 250 * time.Millisecond
 
 // inspection is one call to Inspect, with a goroutine for each of its plan's shares.
 type inspection struct {
-	pool     *pool
-	lessons  *lessons
-	layout   *layout
-	deadline time.Time     // zero without a budget
-	turns    chan struct{} // holds a token for each share that is at work
-	answers  chan answer
+	checker checker       // that of each share, but for its progress
+	turns   chan struct{} // holds a token for each share that is at work
+	answers chan answer
 
-	mu       sync.Mutex // guards progress
-	progress map[*share]api.Progress
-	advanced chan struct{} // signals a change of progress
+	progress progressSum
+	advanced chan struct{} // signals a change of progress; nil if nobody follows it
 }
 
 type answer struct {
@@ -53,13 +49,13 @@ func deadlineOf(req *api.InspectRequest) time.Time {
 }
 
 func (r *Runtime) carryOut(ctx context.Context, p *plan, deadline time.Time, progress func(api.Progress)) (*api.Result, error) {
-	in := &inspection{pool: r.pool, lessons: &r.lessons, layout: &r.layout, deadline: deadline, turns: make(chan struct{}, parallelShares())}
+	in := &inspection{checker: checker{pool: r.pool, lessons: &r.lessons, layout: &r.layout, deadline: deadline}, turns: make(chan struct{}, parallelShares())}
 	var overdue <-chan time.Time
 	if !deadline.IsZero() {
 		overdue = time.After(max(time.Until(deadline), 0) + budgetGrace)
 	}
 	if progress != nil {
-		in.progress, in.advanced = map[*share]api.Progress{}, make(chan struct{}, 1)
+		in.advanced = make(chan struct{}, 1)
 	}
 	in.answers = make(chan answer, len(p.shares))
 
@@ -91,7 +87,7 @@ func (in *inspection) collect(ctx context.Context, shares []*share, overdue <-ch
 		case <-ctx.Done():
 			return nil, ctx.Err()
 		case <-in.advanced:
-			progress(in.total())
+			progress(in.progress.total())
 		case a := <-in.answers:
 			if _, unusable := errors.AsType[*api.UsageError](a.err); unusable || errors.Is(a.err, ErrClosed) {
 				return nil, a.err
@@ -120,7 +116,7 @@ func (in *inspection) run(ctx context.Context, index int, s *share) {
 	case <-ctx.Done():
 		return
 	}
-	job, excluded := s.nesting.withoutExcluded(ctx, in.pool, s.job)
+	job, excluded := s.nesting.withoutExcluded(ctx, in.checker.pool, s.job)
 	switch {
 	case job == nil:
 		in.answers <- answer{index: index, result: &api.Result{Files: excluded}}
@@ -130,7 +126,8 @@ func (in *inspection) run(ctx context.Context, index int, s *share) {
 		return
 	}
 	t := s.target.throughShim(ctx)
-	c := checker{pool: in.pool, lessons: in.lessons, layout: in.layout, deadline: in.deadline, progress: in.reporter(s)}
+	c := in.checker
+	c.progress = in.reporter(index)
 	result, err := c.checkInAnyContext(ctx, t, job)
 	if err == nil {
 		result.Files = append(result.Files, excluded...)
@@ -139,18 +136,22 @@ func (in *inspection) run(ctx context.Context, index int, s *share) {
 	if err == nil && result.Skips(api.Pending) {
 		// The worker goes on by itself. Waiting for it keeps it from being retired
 		// as idle, and keeps the shares that queue here from all loading at once.
-		_, _ = checker{pool: in.pool, lessons: in.lessons, layout: in.layout}.checkInAnyContext(ctx, t, job)
+		_, _ = c.unhurried().checkInAnyContext(ctx, t, job)
 	}
 }
 
-func (in *inspection) reporter(s *share) func(api.Progress) {
-	if in.progress == nil {
+// unhurried returns the checker for work that nobody waits for.
+func (c checker) unhurried() checker {
+	c.deadline, c.progress = time.Time{}, nil
+	return c
+}
+
+func (in *inspection) reporter(index int) func(api.Progress) {
+	if in.advanced == nil {
 		return nil
 	}
 	return func(p api.Progress) {
-		in.mu.Lock()
-		in.progress[s] = p
-		in.mu.Unlock()
+		in.progress.set(index, p)
 		select {
 		case in.advanced <- struct{}{}:
 		default:
@@ -158,12 +159,28 @@ func (in *inspection) reporter(s *share) func(api.Progress) {
 	}
 }
 
-func (in *inspection) total() (sum api.Progress) {
-	in.mu.Lock()
-	defer in.mu.Unlock()
-	for _, p := range in.progress {
-		sum.Done += p.Done
-		sum.Total += p.Total
+// progressSum adds up the progress of numbered parts, from any goroutine.
+type progressSum struct {
+	mu    sync.Mutex // guards the rest
+	parts map[int]api.Progress
+	sum   api.Progress
+}
+
+// set returns the new total.
+func (s *progressSum) set(part int, p api.Progress) api.Progress {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.parts == nil {
+		s.parts = map[int]api.Progress{}
 	}
-	return sum
+	s.sum.Done += p.Done - s.parts[part].Done
+	s.sum.Total += p.Total - s.parts[part].Total
+	s.parts[part] = p
+	return s.sum
+}
+
+func (s *progressSum) total() api.Progress {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.sum
 }

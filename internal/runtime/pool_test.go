@@ -49,6 +49,10 @@ func (p *puppet) Check(ctx context.Context, job *api.Job, progress func(api.Prog
 	case "crash":
 		fmt.Println("last words")
 		os.Exit(3)
+	case "pend":
+		if job.Query.Budget > 0 {
+			return &api.Result{Skipped: []api.Skip{{Path: job.Dirs[0], Kind: api.Pending}}}, nil
+		}
 	case "wait":
 		progress(api.Progress{Total: 1})
 		for !isFile("proceed") && ctx.Err() == nil {
@@ -177,6 +181,19 @@ func TestWorkGoesOnPastTheBudgetAndHoldsUpNoOtherModule(t *testing.T) {
 	for _, dir := range slow {
 		testenv.Await(t, "the pending work", func() bool { return isFile(filepath.Join(dir, "waited, error <nil>")) })
 	}
+}
+
+func TestPendingBuildsLetTheOthersLoad(t *testing.T) {
+	r, req := newRuntime(t, 1<<30, time.Hour), request(newModule(t), "pend")
+	for i := range cap(r.pool.loading) + 1 {
+		req.Query.Platforms = append(req.Query.Platforms, fmt.Sprint("linux+tag", i))
+	}
+	req.Query.Budget = time.Millisecond
+	inspect(t, r, req)
+	testenv.Await(t, "a whole check of each build", func() bool {
+		workers := r.Workers()
+		return len(workers) == len(req.Query.Platforms) && !slices.ContainsFunc(workers, func(w WorkerStatus) bool { return len(w.Timings) == 0 })
+	})
 }
 
 // BenchmarkInspect measures what the runtime adds to a warm worker's own time.
