@@ -2,20 +2,20 @@ package dropin
 
 import (
 	"bytes"
-	"slices"
 	"strings"
 
 	"github.com/golangci/golangci-lint/v2/pkg/result"
 
 	"github.com/hotlint/hotlint/internal/api"
 	"github.com/hotlint/hotlint/internal/source"
+	"github.com/hotlint/hotlint/internal/source/gofile"
 )
 
-// text is a file's lines, and the way from places in its normalised text to
-// offsets in the file itself.
+// text is a file, and the way from places in its normalised text to offsets in the file itself.
 type text struct {
-	lines             []string // without their endings
-	starts, rawStarts []int    // of each line
+	normal          []byte
+	lines, rawLines gofile.LineTable // both without a byte order mark
+	mark            int              // the length of that
 }
 
 // texts holds the files that have been read, by path.
@@ -25,34 +25,24 @@ type texts map[string]*text
 func (all texts) of(path string) *text {
 	if all[path] == nil {
 		raw, _ := source.ReadFile(path)
-		all[path] = newText(raw)
+		body, normal := bytes.TrimPrefix(raw, []byte(source.ByteOrderMark)), source.Normalize(raw)
+		all[path] = &text{normal, gofile.NewLineTable(normal), gofile.NewLineTable(body), len(raw) - len(body)}
 	}
 	return all[path]
 }
 
-func newText(raw []byte) *text {
-	body := bytes.TrimPrefix(raw, []byte(source.ByteOrderMark))
-	t, start, rawStart := &text{}, 0, len(raw)-len(body)
-	for rawLine := range strings.SplitSeq(string(body), "\n") {
-		line := strings.TrimSuffix(rawLine, "\r")
-		t.lines, t.starts, t.rawStarts = append(t.lines, line), append(t.starts, start), append(t.rawStarts, rawStart)
-		start, rawStart = start+len(line)+1, rawStart+len(rawLine)+1
-	}
-	return t
-}
-
 func (t *text) linesOf(r result.Range) []string {
-	if r.From < 1 || r.To < r.From || r.To > len(t.lines) {
+	if r.From < 1 || r.To < r.From || r.To > t.lines.LineCount() {
 		return nil
 	}
-	return t.lines[r.From-1 : r.To]
+	start, _ := t.lines.Bounds(r.From)
+	_, end := t.lines.Bounds(r.To)
+	return strings.Split(string(t.normal[start:end]), "\n")
 }
 
 func (t *text) offsetAt(at api.Position) int {
-	return t.rawStarts[min(max(at.Line, 1), len(t.lines))-1] + at.Column - 1
+	start, _ := t.rawLines.Bounds(min(max(at.Line, 1), t.rawLines.LineCount()))
+	return t.mark + start + at.Column - 1
 }
 
-func (t *text) rawOffset(offset int) int {
-	next, _ := slices.BinarySearch(t.starts, offset+1)
-	return offset - t.starts[next-1] + t.rawStarts[next-1]
-}
+func (t *text) rawOffset(offset int) int { return t.offsetAt(t.lines.Position(offset)) }

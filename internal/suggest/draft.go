@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/spf13/viper"
 	"go.yaml.in/yaml/v3"
 
 	"github.com/hotlint/hotlint/internal/report"
@@ -62,26 +63,9 @@ func keepLayout(node *yaml.Node, lines []string) {
 // listAt reads section.key as golangci-lint does: through aliases and merges,
 // in any case, and with a string standing for a list.
 func listAt(root *yaml.Node, section, key string) (names []string) {
-	var value any
-	if root.Decode(&value) != nil {
-		return nil
-	}
-	for _, wanted := range []string{section, key} {
-		values, _ := value.(map[string]any)
-		value = nil
-		for name := range values {
-			if strings.EqualFold(name, wanted) {
-				value = values[name]
-			}
-		}
-	}
-	switch value := value.(type) {
-	case string:
-		return strings.Split(value, ",")
-	case []any:
-		for _, name := range value {
-			names = append(names, fmt.Sprint(name))
-		}
+	var values map[string]any
+	if settings := viper.New(); root.Decode(&values) == nil && settings.MergeConfigMap(values) == nil {
+		_ = settings.UnmarshalKey(section+"."+key, &names) // the config has been loaded, so it is a list or missing
 	}
 	return names
 }
