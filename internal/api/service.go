@@ -131,6 +131,9 @@ type InspectRequest struct {
 	// Importers adds the packages of the workspace that import, directly or
 	// not, a package that Paths name.
 	Importers bool
+	// Last says that the caller will ask nothing more. A runtime that serves nobody
+	// else then lets each module's workers go as they finish.
+	Last bool
 }
 
 // Progress counts the packages of a running inspection, dependencies included.

@@ -28,6 +28,7 @@ Exit status: 0 clean, 1 findings, 2 the run could not do what was asked.`,
 		if err != nil {
 			return err
 		}
+		req.Last = true
 		return a.withService(cmd.Context(), func(service api.Service) error {
 			progress := startProgress(a.env)
 			result, err := service.Inspect(cmd.Context(), req, progress.update)

@@ -121,6 +121,7 @@ func (r *run) chooseLines(query *api.Query) (err error) {
 // inspect returns the findings, less those that it was asked to fix.
 func (r *run) inspect(ctx context.Context, service api.Service, req *api.InspectRequest) (*api.Result, error) {
 	if !r.cfg.Issues.NeedFix {
+		req.Last = true
 		return service.Inspect(ctx, req, nil)
 	}
 	outcome, err := write.Apply(ctx, service, &fix.Request{Inspect: *req, Unsafe: true})

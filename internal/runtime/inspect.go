@@ -17,6 +17,7 @@ type inspection struct {
 	checker checker       // that of each share, but for its progress
 	turns   chan struct{} // holds a token for each share that is at work
 	answers chan answer
+	last    bool // no worker is needed beyond its share
 
 	progress progressSum
 	advanced chan struct{} // signals a change of progress; nil if nobody follows it
@@ -37,7 +38,7 @@ func (r *Runtime) Inspect(ctx context.Context, req *api.InspectRequest, progress
 		return r.inspectSince(ctx, req, progress)
 	}
 	deadline := deadlineOf(req)
-	return r.carryOut(ctx, newPlan(&r.layout, req, r.storeDir), deadline, progress)
+	return r.carryOut(ctx, newPlan(&r.layout, req, r.storeDir), deadline, req.Last, progress)
 }
 
 // deadlineOf returns when a budget that starts now ends, or zero if there is none.
@@ -48,8 +49,13 @@ func deadlineOf(req *api.InspectRequest) time.Time {
 	return time.Now().Add(req.Query.Budget)
 }
 
-func (r *Runtime) carryOut(ctx context.Context, p *plan, deadline time.Time, progress func(api.Progress)) (*api.Result, error) {
-	in := &inspection{checker: checker{pool: r.pool, lessons: &r.lessons, layout: &r.layout, deadline: deadline}, turns: make(chan struct{}, parallelShares())}
+func (r *Runtime) carryOut(ctx context.Context, p *plan, deadline time.Time, last bool, progress func(api.Progress)) (*api.Result, error) {
+	in := &inspection{
+		checker: checker{pool: r.pool, lessons: &r.lessons, layout: &r.layout, deadline: deadline},
+		turns:   make(chan struct{}, parallelShares()),
+		answers: make(chan answer, len(p.shares)),
+		last:    last && r.pool.settings.Private,
+	}
 	var overdue <-chan time.Time
 	if !deadline.IsZero() {
 		overdue = time.After(max(time.Until(deadline), 0) + budgetGrace)
@@ -57,7 +63,6 @@ func (r *Runtime) carryOut(ctx context.Context, p *plan, deadline time.Time, pro
 	if progress != nil {
 		in.advanced = make(chan struct{}, 1)
 	}
-	in.answers = make(chan answer, len(p.shares))
 
 	// Pending work outlives this call, unless the call fails or is cancelled.
 	work, cancel := context.WithCancel(context.WithoutCancel(ctx))
@@ -126,6 +131,9 @@ func (in *inspection) run(ctx context.Context, index int, s *share) {
 		return
 	}
 	t := s.target.throughShim(ctx)
+	if in.last {
+		defer in.checker.pool.dismiss(t.spec.Dir)
+	}
 	c := in.checker
 	c.progress = in.reporter(index)
 	result, err := c.checkInAnyContext(ctx, t, job)

@@ -48,6 +48,8 @@ type Settings struct {
 	Memory uint64
 	// Idle is how long an unused worker lives.
 	Idle time.Duration
+	// Private says that the Runtime has one caller, and ends with it.
+	Private bool
 }
 
 // pool owns the worker processes.
@@ -224,6 +226,17 @@ func (p *pool) retire(w *member, why string) {
 		defer p.living.Done()
 		w.Stop()
 	}()
+}
+
+// dismiss retires the workers of a module that have no calls.
+func (p *pool) dismiss(root string) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	for _, w := range p.current {
+		if w.status.Spec.Dir == root && w.status.Calls == 0 {
+			p.retire(w, "its work is done")
+		}
+	}
 }
 
 // admit waits until a worker may check. Only its first check has to queue.

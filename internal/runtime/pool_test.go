@@ -101,6 +101,19 @@ func TestLeastRecentlyUsedWorkerMakesRoom(t *testing.T) {
 	testenv.Await(t, "b's worker to close its engine", func() bool { return isFile(filepath.Join(b, "closed")) })
 }
 
+func TestLastCallLetsWorkersGoUnlessOthersShareThem(t *testing.T) {
+	a, b := newModule(t), newModule(t)
+	last := request(a, "")
+	last.Last = true
+	for private, kept := range map[bool][]string{true: {b}, false: {a, b}} {
+		r := New(Settings{Log: io.Discard, Memory: 1 << 30, Idle: time.Hour, Private: private})
+		t.Cleanup(r.Close)
+		inspect(t, r, request(b, ""))
+		inspect(t, r, last)
+		awaitWorkers(t, r, kept...)
+	}
+}
+
 func TestWorkerIsReplacedForGrowingButNotForBeingLarge(t *testing.T) {
 	dir := newModule(t)
 	r := newRuntime(t, 100<<20, time.Hour)

@@ -89,7 +89,7 @@ func (c *comparison) side(ctx context.Context, req *api.InspectRequest, progress
 			p.narrow(s, c.base)
 		}
 	}
-	return c.carryOut(ctx, p, c.deadline, progress)
+	return c.carryOut(ctx, p, c.deadline, false, progress)
 }
 
 // narrow keeps a share to the directories that the changes can reach: the others

@@ -27,6 +27,7 @@ func Connect(_ context.Context, environ []string) (api.Service, func(), error) {
 	if err != nil {
 		return nil, nil, err
 	}
+	settings.Private = true
 	local := runtime.New(settings)
 	if !place.UsesDaemon(lookup(environ)) {
 		return local, local.Close, nil
