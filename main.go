@@ -22,6 +22,7 @@ import (
 )
 
 func main() {
+	early.Ballast = nil
 	status, err := run(os.Args[1:])
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "hotlint:", err)

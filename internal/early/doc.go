@@ -15,3 +15,7 @@ package early
 
 // ConsumedInput is what was read of standard input before the usual start.
 var ConsumedInput []byte
+
+// Ballast keeps the collector from running while the other packages initialise, which
+// would cost a seventh of a short run. It is never touched, and main lets go of it.
+var Ballast []byte

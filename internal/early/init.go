@@ -17,7 +17,11 @@ import (
 const maxScreened = 1 << 20
 
 func init() {
-	args := os.Args[1:]
+	shortcut(os.Args[1:])
+	Ballast = make([]byte, 32<<20)
+}
+
+func shortcut(args []string) {
 	if len(args) == 0 || slices.Contains(args, "-h") || slices.Contains(args, "--help") {
 		return
 	}
