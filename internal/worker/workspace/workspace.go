@@ -46,7 +46,8 @@ type Workspace struct {
 	context     build.Context
 	modules     []*Module // the main ones, longest path first
 	moduleFiles store.Key
-	listKey     source.Hash // of everything that go list's answers depend on
+	// Of everything that go list's answers depend on: for the standard library, and for any package.
+	standardKey, listKey source.Hash
 
 	directories sync.Map // path → *directory, as last seen on disk
 	embedDirs   stamp.Cache[*embedDir]
@@ -57,6 +58,7 @@ type Workspace struct {
 	listMu    sync.Mutex // lets one go list run at a time
 	listed    sync.Map   // import path → *listedPackage
 	immutable sync.Map   // import path → *Package, for those with ImmutableDeps
+	exports   sync.Map   // import path → the file in GOCACHE, for Archive
 }
 
 // Open reads the module files of the toolchain's directory.
@@ -80,9 +82,8 @@ func Open(cfg Config) (*Workspace, error) {
 		return nil, fmt.Errorf("GOARCH=%s is unknown to the Go that built hotlint", target.GOARCH)
 	}
 	w.Target = new(store.Key).Add(cfg.Go.Env.GOVERSION, target.GOOS, target.GOARCH).Add(target.ToolTags...).Sum()
-	w.listKey = new(store.Key).
-		Add("go list", cfg.Go.Env.GOROOT, cfg.Go.Env.GOMODCACHE, cfg.Go.Env.GOFLAGS, fmt.Sprint(target.CgoEnabled)).
-		Add(w.buildFlags()...).AddHash(w.Target).AddHash(w.ModuleFiles()).Sum()
+	w.standardKey = new(store.Key).Add(cfg.Go.Env.GOROOT, cfg.Go.Env.GOFLAGS, fmt.Sprint(target.CgoEnabled)).AddHash(w.Target).Sum()
+	w.listKey = new(store.Key).Add("go list", cfg.Go.Env.GOMODCACHE).Add(w.buildFlags()...).AddHash(w.standardKey).AddHash(w.ModuleFiles()).Sum()
 	return w, nil
 }
 

@@ -47,8 +47,10 @@ type runner func(*driver.Pass, *analysis.Pass) (any, error)
 
 // New returns the linters of a config.
 func New(loaded *config.Loaded, ws *workspace.Workspace) *Linters {
-	if loaded.Config.Linters.Settings.Gocritic.SettingsPerCheck["ruleguard"] == nil { // its rules import packages
-		spareFutileLookups()
+	if loaded.Config.Linters.Settings.Gocritic.SettingsPerCheck["ruleguard"] == nil {
+		supplyArchives(ws)
+	} else {
+		leaveImportsToGo()
 	}
 	return &Linters{loaded: loaded, workspace: ws}
 }

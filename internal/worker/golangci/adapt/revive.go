@@ -1,8 +1,6 @@
 package adapt
 
 import (
-	"go/build"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -17,7 +15,12 @@ import (
 
 // reviveRunner: its rules are global, and remember what they have seen.
 func reviveRunner(s *site) runner {
-	return inTurn(withPackageNameFirst(s.stockRunner()), func() error { forgetPackages(); return s.prepare(s.linter.stock) })
+	stock := s.stockRunner()
+	run := func(p *driver.Pass, pass *analysis.Pass) (any, error) {
+		underRevive.Store(p.Package)
+		return stock(p, pass)
+	}
+	return inTurn(withPackageNameFirst(run), func() error { forgetPackages(); return s.prepare(s.linter.stock) })
 }
 
 // runsRule reports whether revive's settings turn on a rule that is off by default.
@@ -78,8 +81,3 @@ func forgetPackages() {
 	}
 	reviveNames = nil
 }
-
-// spareFutileLookups keeps revive's type checker from running `go list` for each
-// import outside the standard library. It wants an installed archive, which no
-// module has. go/build leaves the go command alone once one of its hooks is set.
-func spareFutileLookups() { build.Default.JoinPath = filepath.Join }
