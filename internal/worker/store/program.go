@@ -1,7 +1,6 @@
 package store
 
 import (
-	"bufio"
 	"bytes"
 	"cmp"
 	"context"
@@ -28,8 +27,9 @@ type Program struct {
 	life     context.Context
 	fail     context.CancelCauseFunc
 	patience time.Duration
-	requests chan []byte   // for the one goroutine that writes, and may block
-	ready    chan struct{} // closed once known is set
+	ready    chan struct{} // closed once stdin and known are set
+	stdin    io.WriteCloser
+	writing  sync.Mutex    // keeps each request in one piece
 	known    []string      // the commands that it takes
 	ended    chan struct{} // closed once the process has gone
 	puts     sync.WaitGroup
@@ -66,10 +66,7 @@ var commandWord = regexp.MustCompile(`'([^']*)'|"([^"]*)"|(\S+)`)
 // StartProgram starts a command, which must not be blank. It may keep requests
 // waiting in silence for as long as patience.
 func StartProgram(command string, patience time.Duration) *Program {
-	p := &Program{
-		patience: patience, requests: make(chan []byte), waiting: map[int64]chan response{},
-		ready: make(chan struct{}), ended: make(chan struct{}),
-	}
+	p := &Program{patience: patience, waiting: map[int64]chan response{}, ready: make(chan struct{}), ended: make(chan struct{})}
 	p.life, p.fail = context.WithCancelCause(context.Background())
 	var words []string
 	for _, match := range commandWord.FindAllStringSubmatch(command, -1) {
@@ -83,10 +80,9 @@ func StartProgram(command string, patience time.Duration) *Program {
 }
 
 // run returns why the process has ended.
-func (p *Program) run(cmd *exec.Cmd) error {
+func (p *Program) run(cmd *exec.Cmd) (err error) {
 	cmd.Stderr = os.Stderr
-	stdin, err := cmd.StdinPipe()
-	if err != nil {
+	if p.stdin, err = cmd.StdinPipe(); err != nil {
 		return err
 	}
 	stdout, err := cmd.StdoutPipe()
@@ -96,7 +92,6 @@ func (p *Program) run(cmd *exec.Cmd) error {
 	if err := cmd.Start(); err != nil {
 		return err
 	}
-	go p.write(stdin)
 	context.AfterFunc(p.life, func() { stdout.Close() }) // a child of its own may hold the pipe open
 	if err := p.read(stdout); !errors.Is(err, io.EOF) {
 		p.fail(fmt.Errorf("its answer cannot be read: %w", err))
@@ -104,24 +99,8 @@ func (p *Program) run(cmd *exec.Cmd) error {
 	return cmp.Or(cmd.Wait(), errors.New("it has ended"))
 }
 
-// write closes the program's input at a nil request.
-func (p *Program) write(stdin io.WriteCloser) {
-	defer stdin.Close()
-	for {
-		select {
-		case data := <-p.requests:
-			if data == nil {
-				return
-			}
-			_, _ = stdin.Write(data) // the reader notices a death
-		case <-p.life.Done():
-			return
-		}
-	}
-}
-
 func (p *Program) read(stdout io.Reader) error {
-	decoder := json.NewDecoder(bufio.NewReader(stdout))
+	decoder := json.NewDecoder(stdout)
 	var greeting response
 	if err := decoder.Decode(&greeting); err != nil {
 		return err
@@ -185,19 +164,18 @@ func (p *Program) ask(req request, body []byte) *response {
 	if data.WriteByte('\n'); len(body) > 0 {
 		_ = encoder.Encode(body)
 	}
-	for requests := p.requests; ; requests = nil {
-		select {
-		case requests <- data.Bytes():
-		case answer := <-answers:
-			if answer.Err == "" {
-				return &answer
-			}
-			p.fail(fmt.Errorf("it answered %q", answer.Err))
-			return nil
-		case <-p.life.Done():
-			return nil
+	p.writing.Lock()
+	_, _ = p.stdin.Write(data.Bytes()) // the program's end unblocks this, and the reader notices that
+	p.writing.Unlock()
+	select {
+	case answer := <-answers:
+		if answer.Err == "" {
+			return &answer
 		}
+		p.fail(fmt.Errorf("it answered %q", answer.Err))
+	case <-p.life.Done():
 	}
+	return nil
 }
 
 // actionID keeps hotlint's entries apart from those of the go command and of golangci-lint.
@@ -249,9 +227,8 @@ func (p *Program) Close() {
 	p.puts.Wait()
 	p.ask(request{Command: "close"}, nil)
 	go p.awaitSilence(p.ended)
-	select {
-	case p.requests <- nil:
-	case <-p.life.Done():
+	if p.life.Err() == nil { // so ask has found it ready
+		p.stdin.Close()
 	}
 	<-p.ended
 }
