@@ -1,9 +1,8 @@
 package engine
 
 import (
+	"cmp"
 	"context"
-	"os"
-	"path/filepath"
 	"reflect"
 	"slices"
 
@@ -32,10 +31,7 @@ func (e *Engine) findingsOf(ctx context.Context, pkg *workspace.Package, f *work
 		if path == f.Path {
 			return f
 		}
-		if other := fileOf(pkg, path); other != nil {
-			return other
-		}
-		return new(workspace.File)
+		return cmp.Or(fileOf(pkg, path), &workspace.File{})
 	}
 	if entry, ok := e.filtered.Load(f.Path); ok {
 		last := entry.(*filtered)
@@ -52,18 +48,8 @@ func (e *Engine) findingsOf(ctx context.Context, pkg *workspace.Package, f *work
 		now.texts[path] = file(path).Hash
 		return file(path).Text
 	}
-	var scratch string
-	defer func() { _ = os.RemoveAll(scratch) }()
-	// Always a copy, since the real file can change at any moment.
-	onDisk := func() (_ string, err error) {
-		if scratch, err = os.MkdirTemp(e.spec.ScratchDir, "filter"); err != nil {
-			return "", err
-		}
-		path := filepath.Join(scratch, filepath.Base(f.Path))
-		return path, os.WriteFile(path, f.Text, 0o600)
-	}
 	var err error
-	now.findings, err = e.filter.Findings(ctx, filter.File{Path: f.Path, Text: text(f.Path), OnDisk: onDisk, Other: text}, issues, choice, finished)
+	now.findings, err = e.filter.Findings(ctx, filter.File{Path: f.Path, Text: text(f.Path), Other: text}, issues, choice, finished)
 	if err != nil {
 		return nil, err
 	}

@@ -12,7 +12,7 @@ func (f *Filter) NotExcluded(paths []string) ([]string, error) {
 	for i, path := range paths {
 		probes[i] = f.stockIssue(path, &api.Issue{Line: 1})
 	}
-	probes, err := f.rules.process(File{}, probes, f.rules.paths)
+	probes, err := f.process(File{}, probes, f.paths)
 	kept := make([]string, len(probes))
 	for i, probe := range probes {
 		kept[i] = probe.Pos.Filename
@@ -26,6 +26,6 @@ func (f *Filter) Excludes(file File, linter, text string) (bool, error) {
 	if !f.reportsOn(file) {
 		return true, nil
 	}
-	kept, err := f.rules.apply(file, []*result.Issue{f.stockIssue(file.Path, &api.Issue{Linter: linter, Line: 1, Text: text})})
+	kept, err := f.process(file, []*result.Issue{f.stockIssue(file.Path, &api.Issue{Linter: linter, Line: 1, Text: text})}, f.paths, f.rules)
 	return len(kept) == 0, err
 }

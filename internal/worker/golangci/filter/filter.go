@@ -7,11 +7,11 @@ import (
 	"cmp"
 	"context"
 	"go/token"
+	"os"
 	"path/filepath"
 	"slices"
 	"sync"
 
-	stock "github.com/golangci/golangci-lint/v2/pkg/config"
 	"github.com/golangci/golangci-lint/v2/pkg/fsutils"
 	"github.com/golangci/golangci-lint/v2/pkg/lint/linter"
 	"github.com/golangci/golangci-lint/v2/pkg/result"
@@ -27,37 +27,34 @@ import (
 type Filter struct {
 	config  *config.Loaded
 	catalog *catalog.Catalog
-	rules   *ruleFilter
+
+	// These processors compile the config's patterns, and so are made once.
+	mu                     sync.Mutex // guards them, since they count and cache
+	lines                  *fsutils.LineCache
+	paths, rules, severity processors.Processor
 }
 
 // New compiles the config's patterns.
 func New(loaded *config.Loaded, catalog *catalog.Catalog) (*Filter, error) {
-	rules, err := newRuleFilter(loaded.Config)
+	exclusions := &loaded.Config.Linters.Exclusions
+	paths, err := processors.NewExclusionPaths(golangci.Log{}, exclusions)
 	if err != nil {
 		return nil, loaded.Fault(err)
 	}
-	return &Filter{loaded, catalog, rules}, nil
+	lines := fsutils.NewLineCache(fsutils.NewFileCache())
+	return &Filter{
+		config: loaded, catalog: catalog, lines: lines, paths: paths,
+		rules:    processors.NewExclusionRules(golangci.Log{}, lines, exclusions),
+		severity: processors.NewSeverity(golangci.Log{}, lines, &loaded.Config.Severity),
+	}, nil
 }
 
 // File is the file that issues lie in.
 type File struct {
 	Path string
 	Text []byte // normalised
-	// OnDisk returns the path of a file that holds Text.
-	OnDisk func() (string, error)
-	// Other, unless nil, returns the normalised text of another file, or nil.
+	// Other returns the normalised text of a file that related information lies in, or nil.
 	Other func(path string) []byte
-}
-
-func (file *File) textOf(path string) []byte {
-	switch {
-	case path == file.Path:
-		return file.Text
-	case file.Other == nil:
-		return nil
-	default:
-		return file.Other(path)
-	}
 }
 
 // Findings turns one file's issues into findings, through golangci-lint's
@@ -73,7 +70,7 @@ func (f *Filter) Findings(ctx context.Context, file File, issues []api.Issue, c 
 		passing[i] = f.stockIssue(file.Path, &issues[i])
 		origins[passing[i]] = &issues[i]
 	}
-	passing, err := f.rules.apply(file, append(passing, f.relatedIssues(file.Path, issues)...))
+	passing, err := f.process(file, append(passing, f.relatedIssues(file.Path, issues)...), f.paths, f.rules)
 	if err = cmp.Or(err, ctx.Err()); err != nil {
 		return nil, err
 	}
@@ -87,7 +84,7 @@ func (f *Filter) Findings(ctx context.Context, file File, issues []api.Issue, c 
 		return nil, err
 	}
 	// Severity rules see the shortened text.
-	if err := f.rules.grade(file, passing); err != nil {
+	if _, err := f.process(file, passing, f.severity); err != nil {
 		return nil, err
 	}
 	kept := make([]api.Issue, len(passing))
@@ -98,14 +95,12 @@ func (f *Filter) Findings(ctx context.Context, file File, issues []api.Issue, c 
 	return f.findings(ctx, file, kept)
 }
 
-func isGoFile(path string) bool { return filepath.Ext(path) == ".go" }
-
 // reportsOn reports whether the file is of a kind that has findings at all.
 func (f *Filter) reportsOn(file File) bool {
 	if filepath.Base(file.Path) == "go.mod" {
 		return true
 	}
-	if !isGoFile(file.Path) || filepath.Base(file.Path) == "_cgo_gotypes.go" {
+	if filepath.Ext(file.Path) != ".go" || filepath.Base(file.Path) == "_cgo_gotypes.go" {
 		return false
 	}
 	// The text goes as a string because the parser takes nil to mean the disk.
@@ -145,8 +140,14 @@ func (f *Filter) relatedIssues(path string, issues []api.Issue) (related []*resu
 // applyNolint honours //nolint. A directive is called unused only if every
 // wanted linter that it could silence has finished.
 func (f *Filter) applyNolint(file File, issues []*result.Issue, c *config.Choice, finished []string) ([]*result.Issue, error) {
-	path, err := file.OnDisk()
+	// The processor reads the disk. It gets a copy, since the real file can change at any moment.
+	scratch, err := os.MkdirTemp(f.config.Spec.ScratchDir, "filter")
 	if err != nil {
+		return nil, err
+	}
+	defer os.RemoveAll(scratch)
+	path := filepath.Join(scratch, filepath.Base(file.Path))
+	if err := os.WriteFile(path, file.Text, 0o600); err != nil {
 		return nil, err
 	}
 	heard := map[string]*linter.Config{api.Typecheck: f.config.Linter(api.Typecheck)}
@@ -171,43 +172,11 @@ func (f *Filter) applyNolint(file File, issues []*result.Issue, c *config.Choice
 	return issues, err
 }
 
-// ruleFilter holds the processors that compile the config's patterns, so that
-// they do so once.
-type ruleFilter struct {
-	mu                     sync.Mutex // guards the rest, which count and cache
-	lines                  *fsutils.LineCache
-	paths, rules, severity processors.Processor
-}
-
-func newRuleFilter(cfg *stock.Config) (*ruleFilter, error) {
-	paths, err := processors.NewExclusionPaths(golangci.Log{}, &cfg.Linters.Exclusions)
-	if err != nil {
-		return nil, err
-	}
-	lines := fsutils.NewLineCache(fsutils.NewFileCache())
-	return &ruleFilter{
-		lines:    lines,
-		paths:    paths,
-		rules:    processors.NewExclusionRules(golangci.Log{}, lines, &cfg.Linters.Exclusions),
-		severity: processors.NewSeverity(golangci.Log{}, lines, &cfg.Severity),
-	}, nil
-}
-
-// apply drops the issues that the config excludes.
-func (r *ruleFilter) apply(file File, issues []*result.Issue) ([]*result.Issue, error) {
-	return r.process(file, issues, r.paths, r.rules)
-}
-
-// grade sets each issue's severity.
-func (r *ruleFilter) grade(file File, issues []*result.Issue) error {
-	_, err := r.process(file, issues, r.severity)
-	return err
-}
-
-func (r *ruleFilter) process(file File, issues []*result.Issue, chain ...processors.Processor) (_ []*result.Issue, err error) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	golangci.ServeOnly(r.lines, file.Path, file.Text)
+// process passes one file's issues through some of the Filter's processors.
+func (f *Filter) process(file File, issues []*result.Issue, chain ...processors.Processor) (_ []*result.Issue, err error) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	golangci.ServeOnly(f.lines, file.Path, file.Text)
 	for _, processor := range chain {
 		if issues, err = processor.Process(issues); err != nil {
 			return nil, err

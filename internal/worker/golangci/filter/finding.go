@@ -14,7 +14,12 @@ import (
 
 // findings gives the issues that passed the filters their ranges, codes and tags.
 func (f *Filter) findings(ctx context.Context, file File, issues []api.Issue) ([]api.Finding, error) {
-	textOf := cover.Texts(file.textOf)
+	textOf := cover.Texts(func(path string) []byte {
+		if path == file.Path {
+			return file.Text
+		}
+		return file.Other(path)
+	})
 	text := textOf(file.Path)
 	var findings []api.Finding
 	formatted := map[string]int{} // where in findings each formatter's one finding is
