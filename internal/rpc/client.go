@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"sync"
+	"sync/atomic"
 
 	"github.com/hotlint/hotlint/internal/api"
 )
@@ -20,9 +21,8 @@ type Client struct {
 	lost chan struct{} // closed when the stream has ended
 	why  error         // set before lost is closed
 
-	mu     sync.Mutex // guards lastID and calls
-	lastID uint64
-	calls  map[uint64]*call
+	lastID atomic.Uint64
+	calls  sync.Map // ID → *call, until it is answered
 }
 
 type call struct {
@@ -34,7 +34,7 @@ type call struct {
 
 // NewClient starts reading the stream's answers.
 func NewClient(stream io.ReadWriteCloser) *Client {
-	c := &Client{out: newSender(stream), lost: make(chan struct{}), calls: map[uint64]*call{}}
+	c := &Client{out: newSender(stream), lost: make(chan struct{})}
 	go func() {
 		c.why = fmt.Errorf("%w: %w", ErrDisconnected, c.receive(gob.NewDecoder(stream)))
 		stream.Close()
@@ -52,30 +52,20 @@ func (c *Client) Lost() <-chan struct{} { return c.lost }
 // Call makes the call and waits for its answer. The progress function, which
 // may be nil, runs on the caller's goroutine. It may miss reports, but never the last.
 func (m Method[Request, Result]) Call(ctx context.Context, c *Client, req *Request, progress func(api.Progress)) (*Result, error) {
-	result := new(Result)
-	if err := c.call(ctx, string(m), req, result, progress); err != nil {
+	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	return result, nil
-}
-
-func (c *Client) call(ctx context.Context, method string, req, result any, progress func(api.Progress)) error {
-	if err := ctx.Err(); err != nil {
-		return err
-	}
+	result := new(Result)
 	pending := &call{result: result, done: make(chan struct{})}
 	if progress != nil {
 		pending.progress = make(chan api.Progress, 1)
 	}
-	c.mu.Lock()
-	c.lastID++
-	id := c.lastID
-	c.calls[id] = pending
-	c.mu.Unlock()
+	id := c.lastID.Add(1)
+	c.calls.Store(id, pending)
 
 	// A peer that has stopped reading blocks this goroutine and not the caller.
 	go func() {
-		c.out.send(&header{Kind: kindCall, ID: id, Method: method}, req)
+		c.out.send(&header{Kind: kindCall, ID: id, Method: string(m)}, req)
 		select {
 		case <-ctx.Done():
 			c.out.send(&header{Kind: kindCancel, ID: id}, nil)
@@ -89,7 +79,7 @@ func (c *Client) call(ctx context.Context, method string, req, result any, progr
 			progress(p)
 			continue
 		case <-ctx.Done():
-			return ctx.Err()
+			return nil, ctx.Err()
 		case <-pending.done:
 		case <-c.lost:
 		}
@@ -98,10 +88,13 @@ func (c *Client) call(ctx context.Context, method string, req, result any, progr
 		}
 		select {
 		case <-pending.done:
-			return pending.err
 		default:
-			return c.why
+			return nil, c.why
 		}
+		if pending.err != nil {
+			return nil, pending.err
+		}
+		return result, nil
 	}
 }
 
@@ -112,13 +105,11 @@ func (c *Client) receive(in *gob.Decoder) error {
 		if err := in.Decode(&h); err != nil {
 			return err
 		}
-		c.mu.Lock()
-		pending := c.calls[h.ID]
+		entry, _ := c.calls.Load(h.ID)
 		if h.Kind != kindProgress {
-			delete(c.calls, h.ID)
+			c.calls.Delete(h.ID)
 		}
-		c.mu.Unlock()
-		switch {
+		switch pending, _ := entry.(*call); {
 		case pending == nil:
 			// Progress from work that has outlived its call.
 		case h.Kind == kindProgress:

@@ -47,14 +47,10 @@ func Serve(ctx context.Context, stream io.ReadWriteCloser, handlers ...Handler) 
 	ctx, cancelAll := context.WithCancel(ctx)
 	defer cancelAll()
 	in, out := gob.NewDecoder(stream), newSender(stream)
-	var mu sync.Mutex // guards running
-	running := map[uint64]context.CancelFunc{}
+	var running sync.Map // ID → context.CancelFunc
 	end := func(id uint64) {
-		mu.Lock()
-		defer mu.Unlock()
-		if cancel, ok := running[id]; ok {
-			cancel()
-			delete(running, id)
+		if cancel, ok := running.LoadAndDelete(id); ok {
+			cancel.(context.CancelFunc)()
 		}
 	}
 	for {
@@ -75,9 +71,7 @@ func Serve(ctx context.Context, stream io.ReadWriteCloser, handlers ...Handler) 
 			return err
 		}
 		callCtx, cancel := context.WithCancel(ctx)
-		mu.Lock()
-		running[h.ID] = cancel
-		mu.Unlock()
+		running.Store(h.ID, cancel)
 		go func() {
 			defer end(h.ID)
 			result, err := run.guarded(callCtx, func(p api.Progress) {
