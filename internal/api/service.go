@@ -8,7 +8,11 @@ package api
 
 import (
 	"context"
+	"io/fs"
+	"slices"
 	"time"
+
+	"github.com/hotlint/hotlint/internal/source"
 )
 
 // Service is what every front end calls, in its own process or in the daemon.
@@ -63,6 +67,17 @@ type Overlay struct {
 	Files map[string][]byte
 	// Absent lists files to treat as deleted.
 	Absent []string
+}
+
+// Text returns a file's normalised text, as the overlay shows it.
+func (o *Overlay) Text(path string) ([]byte, error) {
+	if text, unsaved := o.Files[path]; unsaved {
+		return source.Normalize(text), nil
+	}
+	if slices.Contains(o.Absent, path) {
+		return nil, fs.ErrNotExist
+	}
+	return source.ReadText(path)
 }
 
 // Query is the part of an inspection that reaches each worker unchanged.

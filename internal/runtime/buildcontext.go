@@ -52,41 +52,6 @@ func (b buildContext) apply(t *target) *target {
 	return &other
 }
 
-// solve finds the context nearest to the caller's that includes a file: on the
-// same port if it can, and with the fewest tags. It fails if there is none, or
-// if the caller's own context seems to include the file.
-func solve(path string, text []byte, own goSettings, ownTags []string) (buildContext, bool) {
-	h := readHeader(path, text)
-	return h.solve(own, ownTags)
-}
-
-func (h *header) solve(own goSettings, ownTags []string) (buildContext, bool) {
-	includes := func(b buildContext, tags []string) bool {
-		return h.matches(new(b.context(own, slices.Concat(ownTags, tags))))
-	}
-	if includes(buildContext{}, nil) {
-		return buildContext{}, false
-	}
-	candidates := []buildContext{{}, {noCgo: true}}
-	for _, port := range ports {
-		candidates = append(candidates, buildContext{port: port})
-	}
-	tagSets := subsets(h.freeTags[:min(len(h.freeTags), maxFreeTags)])
-	for _, b := range candidates {
-		i := slices.IndexFunc(tagSets, func(tags []string) bool { return includes(b, tags) })
-		if i < 0 {
-			continue
-		}
-		tags := tagSets[i]
-		if at := slices.Index(tags, ignoreTag); at >= 0 {
-			b.script, tags = h.path, slices.Delete(tags, at, at+1)
-		}
-		b.tags = strings.Join(tags, " ")
-		return b, true
-	}
-	return buildContext{}, false
-}
-
 // subsets returns every subset of items, the smallest first.
 func subsets(items []string) [][]string {
 	all := make([][]string, 1<<len(items))
@@ -107,10 +72,9 @@ type header struct {
 }
 
 // matches reports whether the file's name and constraints suit a context.
-func (h *header) matches(ctxt *build.Context) bool {
-	reading := *ctxt
-	reading.OpenFile = func(string) (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(h.text)), nil }
-	ok, err := reading.MatchFile(filepath.Split(h.path))
+func (h *header) matches(ctxt build.Context) bool {
+	ctxt.OpenFile = func(string) (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(h.text)), nil }
+	ok, err := ctxt.MatchFile(filepath.Split(h.path))
 	return ok && err == nil
 }
 

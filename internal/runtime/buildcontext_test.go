@@ -5,7 +5,7 @@ import (
 	"testing"
 )
 
-var onLinux = goSettings{GOOS: "linux", GOARCH: "amd64", CgoEnabled: "0"}
+var onLinux = &matrix{own: goSettings{GOOS: "linux", GOARCH: "amd64", CgoEnabled: "0"}}
 
 func TestSolve(t *testing.T) {
 	for _, test := range []struct {
@@ -27,7 +27,7 @@ func TestSolve(t *testing.T) {
 		{"a.go", "//go:build go1.99", buildContext{}},
 		{"a.go", "//go:build a &&", buildContext{}},
 	} {
-		got, ok := solve("/"+test.name, []byte(test.header+"\n\npackage p\n\nfunc broken( {"), onLinux, nil)
+		got, ok := onLinux.solve(new(readHeader("/"+test.name, []byte(test.header+"\n\npackage p\n\nfunc broken( {"))))
 		if got != test.want || ok != (test.want != buildContext{}) {
 			t.Errorf("%s with %q: got %+v, %v, want %+v", test.name, test.header, got, ok, test.want)
 		}
@@ -38,7 +38,7 @@ func FuzzSolve(f *testing.F) {
 	f.Add("//go:build a && !windows\n\npackage p\n")
 	f.Add("//line x.go:9\r\n// +build ignore\r\n\r\npackage")
 	f.Fuzz(func(t *testing.T, text string) {
-		if found, _ := solve("/a.go", []byte(text), onLinux, nil); !strings.Contains(text, "build") && found != (buildContext{}) {
+		if found, _ := onLinux.solve(new(readHeader("/a.go", []byte(text)))); !strings.Contains(text, "build") && found != (buildContext{}) {
 			t.Errorf("got %+v for a file without constraints", found)
 		}
 	})

@@ -137,15 +137,15 @@ func (c checker) checkInAnyContext(ctx context.Context, t *target, job *api.Job)
 		if _, named := slices.BinarySearch(job.Files, skip.Path); !named || skip.Kind != api.Excluded {
 			return false
 		}
-		text, err := textOf(skip.Path, &job.Query.Overlay)
+		m, err := c.matrix(ctx, t, job)
 		if err != nil {
 			return false
 		}
-		own, err := c.goSettings(ctx, t)
+		h, err := m.view.header(skip.Path)
 		if err != nil {
 			return false
 		}
-		found, ok := solve(skip.Path, source.Normalize(text), own, t.spec.BuildTags)
+		found, ok := m.solve(&h)
 		if ok {
 			contexts, files[found] = appendNew(contexts, []buildContext{found}), append(files[found], skip.Path)
 		}
@@ -167,24 +167,4 @@ func (c checker) checkInAnyContext(ctx context.Context, t *target, job *api.Job)
 		}
 	}
 	return merge(results...), nil
-}
-
-// goSettings asks the go command once for each target.
-func (c checker) goSettings(ctx context.Context, t *target) (goSettings, error) {
-	key := t.key()
-	if settings, known := c.lessons.goSettings.Get(key); known {
-		return settings, nil
-	}
-	settings, err := t.askGo(ctx)
-	if err == nil {
-		c.lessons.goSettings.Put(key, settings, maxLessons)
-	}
-	return settings, err
-}
-
-func textOf(path string, overlay *api.Overlay) ([]byte, error) {
-	if text, ok := overlay.Files[path]; ok {
-		return text, nil
-	}
-	return source.ReadFile(path)
 }

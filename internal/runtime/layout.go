@@ -54,13 +54,6 @@ func (l *layout) listing(dir string) (*listing, error) {
 	})
 }
 
-func (l *layout) header(path string) (header, error) {
-	return l.headers.Get(path, func(path string) (header, error) {
-		text, err := source.ReadText(path)
-		return readHeader(path, text), err
-	})
-}
-
 // module is what the runtime needs of a go.mod file.
 type module struct {
 	goVersion string   // "1.24", or empty

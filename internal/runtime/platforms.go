@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"github.com/hotlint/hotlint/internal/api"
-	"github.com/hotlint/hotlint/internal/source"
 )
 
 // allPlatforms stands for the builds that the named packages' files call for.
@@ -67,15 +66,20 @@ func (b buildContext) name(own goSettings) string {
 // matrix chooses the builds for one share.
 type matrix struct {
 	view    *view
-	overlay *api.Overlay
 	own     goSettings
 	ownTags []string
 }
 
-func (c checker) matrix(ctx context.Context, t *target, job *api.Job) (*matrix, error) {
-	own, err := c.goSettings(ctx, t)
-	overlay := &job.Query.Overlay
-	return &matrix{view: newView(c.layout, &api.Options{}, overlay), overlay: overlay, own: own, ownTags: slices.Concat(t.spec.BuildTags, t.spec.ChosenTags)}, err
+// matrix asks the go command for its settings, once for each target.
+func (c checker) matrix(ctx context.Context, t *target, job *api.Job) (_ *matrix, err error) {
+	own, known := c.lessons.goSettings.Get(t.key())
+	if !known {
+		if own, err = t.askGo(ctx); err != nil {
+			return nil, err
+		}
+		c.lessons.goSettings.Put(t.key(), own, maxLessons)
+	}
+	return &matrix{view: newView(c.layout, &api.Options{}, &job.Query.Overlay), own: own, ownTags: slices.Concat(t.spec.BuildTags, t.spec.ChosenTags)}, nil
 }
 
 // builds returns what some platforms stand for in some directories, without repeats.
@@ -102,10 +106,7 @@ func (m *matrix) headers(dirs []string) (headers []header) {
 			continue
 		}
 		for _, name := range entries.goFiles {
-			path := filepath.Join(dir, name)
-			if text, unsaved := m.overlay.Files[path]; unsaved {
-				headers = append(headers, readHeader(path, source.Normalize(text)))
-			} else if h, err := m.view.layout.header(path); err == nil {
+			if h, err := m.view.header(filepath.Join(dir, name)); err == nil {
 				headers = append(headers, h)
 			}
 		}
@@ -113,12 +114,38 @@ func (m *matrix) headers(dirs []string) (headers []header) {
 	return headers
 }
 
+// solve finds the context nearest to the caller's that includes a file: on the
+// same port if it can, and with the fewest tags. It fails if there is none, or
+// if the caller's own context seems to include the file.
+func (m *matrix) solve(h *header) (buildContext, bool) {
+	if h.matches(m.context(buildContext{})) {
+		return buildContext{}, false
+	}
+	candidates := []buildContext{{}, {noCgo: true}}
+	for _, port := range ports {
+		candidates = append(candidates, buildContext{port: port})
+	}
+	tagSets := subsets(h.freeTags[:min(len(h.freeTags), maxFreeTags)])
+	for _, b := range candidates {
+		for _, tags := range tagSets {
+			if b.tags = strings.Join(tags, " "); !h.matches(m.context(b)) {
+				continue
+			}
+			if at := slices.Index(tags, ignoreTag); at >= 0 {
+				b.script, b.tags = h.path, strings.Join(slices.Delete(tags, at, at+1), " ")
+			}
+			return b, true
+		}
+	}
+	return buildContext{}, false
+}
+
 // callFor returns the caller's build, and then the nearest to it for each file
 // that it leaves out. So tags that no file combines stay apart.
 func (m *matrix) callFor(headers []header) []buildContext {
 	builds := []buildContext{{}}
 	for i := range headers {
-		b, ok := headers[i].solve(m.own, m.ownTags)
+		b, ok := m.solve(&headers[i])
 		if !ok {
 			b, ok = m.portForCgo(&headers[i])
 		}
@@ -159,8 +186,8 @@ func (m *matrix) portForCgo(h *header) (buildContext, bool) {
 }
 
 func (m *matrix) includes(h *header, b buildContext) bool {
-	ctxt := b.context(m.own, m.ownTags)
-	return h.matches(&ctxt) && (ctxt.CgoEnabled || !h.importsC)
+	ctxt := m.context(b)
+	return h.matches(ctxt) && (ctxt.CgoEnabled || !h.importsC)
 }
 
 // needsCgoOn reports whether a build lacks a file only because hotlint has no C
@@ -169,16 +196,16 @@ func (m *matrix) needsCgoOn(h *header, b buildContext) bool {
 	if b.port == "" || m.own.CgoEnabled != "1" || m.includes(h, b) {
 		return false
 	}
-	ctxt := b.context(m.own, m.ownTags)
+	ctxt := m.context(b)
 	ctxt.CgoEnabled = true
-	return h.matches(&ctxt)
+	return h.matches(ctxt)
 }
 
-// context returns the build's rules for choosing files.
-func (b buildContext) context(own goSettings, ownTags []string) build.Context {
+// context returns a build's rules for choosing files.
+func (m *matrix) context(b buildContext) build.Context {
 	ctxt := build.Default
-	ctxt.GOOS, ctxt.GOARCH, _ = strings.Cut(cmp.Or(b.port, own.port()), "/")
-	ctxt.CgoEnabled = own.CgoEnabled == "1" && !b.noCgo && b.port == ""
-	ctxt.BuildTags = slices.Concat(ownTags, strings.Fields(b.tags))
+	ctxt.GOOS, ctxt.GOARCH, _ = strings.Cut(cmp.Or(b.port, m.own.port()), "/")
+	ctxt.CgoEnabled = m.own.CgoEnabled == "1" && !b.noCgo && b.port == ""
+	ctxt.BuildTags = slices.Concat(m.ownTags, strings.Fields(b.tags))
 	return ctxt
 }

@@ -78,10 +78,7 @@ func (m *matrix) usedElsewhere(dir string) map[declared]bool {
 
 // declarations returns as many as can be parsed.
 func (m *matrix) declarations(path string) []ast.Decl {
-	text, err := textOf(path, m.overlay)
-	if err != nil {
-		return nil
-	}
+	text, _ := m.view.overlay.Text(path) // a worker reports a file that cannot be read
 	file, _ := parser.ParseFile(token.NewFileSet(), "", text, parser.SkipObjectResolution)
 	return file.Decls
 }

@@ -18,6 +18,7 @@ import (
 type view struct {
 	layout  *layout
 	options *api.Options
+	overlay *api.Overlay
 	absent  map[string]bool
 	unsaved map[string]*listing // what the overlay adds to each directory
 	owners  map[string]owner
@@ -30,7 +31,7 @@ type owner struct {
 }
 
 func newView(l *layout, options *api.Options, overlay *api.Overlay) *view {
-	v := &view{layout: l, options: options, absent: map[string]bool{}, unsaved: map[string]*listing{}, owners: map[string]owner{}}
+	v := &view{layout: l, options: options, overlay: overlay, absent: map[string]bool{}, unsaved: map[string]*listing{}, owners: map[string]owner{}}
 	for _, path := range overlay.Absent {
 		v.absent[path] = true
 	}
@@ -72,6 +73,17 @@ func (v *view) list(dir string) (*listing, error) {
 		subdirs: union(saved.subdirs, added.subdirs),
 		markers: saved.markers,
 	}, nil
+}
+
+func (v *view) header(path string) (header, error) {
+	read := func(path string) (header, error) {
+		text, err := v.overlay.Text(path)
+		return readHeader(path, text), err
+	}
+	if _, unsaved := v.overlay.Files[path]; unsaved {
+		return read(path)
+	}
+	return v.layout.headers.Get(path, read)
 }
 
 // ownerOf probes dir and those above it, which may be too large or too private to list.

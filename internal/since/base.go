@@ -174,8 +174,8 @@ func (b *Base) undo(path string, text []byte, was bool, kind git.Kind) {
 		}
 		return
 	}
-	today, is := read(b.now, path)
-	if kind != git.Link && was == is && bytes.Equal(source.Normalize(text), source.Normalize(today)) {
+	today, err := b.now.Text(path)
+	if kind != git.Link && was == (err == nil) && bytes.Equal(source.Normalize(text), today) {
 		return
 	}
 	b.Changed = append(b.Changed, path)
@@ -214,18 +214,6 @@ func (b *Base) doubt(path string) string {
 		}
 	}
 	return "git does not track the file"
-}
-
-// read returns a file's normalised text under an overlay, and whether it exists.
-func read(overlay *api.Overlay, path string) ([]byte, bool) {
-	if text, ok := overlay.Files[path]; ok {
-		return source.Normalize(text), true
-	}
-	if slices.Contains(overlay.Absent, path) {
-		return nil, false
-	}
-	text, err := source.ReadFile(path)
-	return source.Normalize(text), err == nil
 }
 
 // IsHeader reports whether a file is one that C code in any directory may include.

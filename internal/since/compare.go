@@ -12,6 +12,7 @@ import (
 	"github.com/hotlint/hotlint/internal/env"
 	"github.com/hotlint/hotlint/internal/git"
 	"github.com/hotlint/hotlint/internal/mark"
+	"github.com/hotlint/hotlint/internal/source"
 )
 
 // Sides are the results of one inspection, of the base and of the code as it is.
@@ -121,7 +122,7 @@ func (b *Base) match(now, earlier []api.Finding) []int {
 
 func versionOf(overlay *api.Overlay, findings []api.Finding, chosen []int) mark.Version {
 	v := mark.Version{Text: func(path string) []byte {
-		text, _ := read(overlay, path)
+		text, _ := overlay.Text(path)
 		return text
 	}}
 	for _, i := range chosen {
@@ -139,7 +140,7 @@ func (b *Base) obstacle(asked Sides, f *api.Finding) string {
 		return "they depend on a module whose version has changed"
 	}
 	if b.headers {
-		if text, _ := read(b.now, f.Path); bytes.Contains(text, []byte(`"C"`)) {
+		if text, _ := b.now.Text(f.Path); bytes.Contains(text, []byte(`"C"`)) {
 			return "a C header has changed"
 		}
 	}
@@ -175,9 +176,7 @@ func someOf(dirs []string) string {
 // isAside reports whether a file lies where "./..." does not go, so that nobody saw its findings.
 func (b *Base) isAside(path string) bool {
 	names := strings.Split(env.Relative(git.WorkTree(path), path), "/")
-	return slices.ContainsFunc(names, func(name string) bool {
-		return name == "testdata" || name == "vendor" || strings.HasPrefix(name, "_") || strings.HasPrefix(name, ".")
-	})
+	return slices.ContainsFunc(names, func(name string) bool { return !source.IsWalked(name) })
 }
 
 // Sources returns the files from which the code of some new findings may have
@@ -193,11 +192,11 @@ func (b *Base) Sources(findings []api.Finding, looked []string) (sources []strin
 		if len(lines) == 0 || filepath.Ext(path) != ".go" || b.added[path] || slices.Contains(looked, path) || b.isAside(path) {
 			continue
 		}
-		before, _ := read(&b.Overlay, path)
-		now, is := read(b.now, path)
+		before, _ := b.Overlay.Text(path)
+		now, err := b.now.Text(path)
 		lost := mark.Surplus(before, now)
 		for line := range lines {
-			if lost[line] > 0 || !is {
+			if lost[line] > 0 || err != nil {
 				sources = append(sources, path)
 				break
 			}
