@@ -3,6 +3,9 @@ package api
 import (
 	"context"
 	"errors"
+	"maps"
+	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -61,6 +64,22 @@ type Job struct {
 	// Probes, unless empty, are all that the job is about. Nothing is analysed, and
 	// the result's Files are those of them that the config does not exclude by path.
 	Probes []string
+}
+
+// FilesByDir returns Files, by their directories.
+func (j *Job) FilesByDir() map[string][]string {
+	files := map[string][]string{}
+	for _, path := range j.Files {
+		files[filepath.Dir(path)] = append(files[filepath.Dir(path)], path)
+	}
+	return files
+}
+
+// AllDirs returns Dirs, the directories of Files and some more, sorted and without repeats.
+func (j *Job) AllDirs(more ...string) []string {
+	dirs := slices.AppendSeq(slices.Concat(j.Dirs, more), maps.Keys(j.FilesByDir()))
+	slices.Sort(dirs)
+	return slices.Compact(dirs)
 }
 
 // Worker analyses the packages of one Spec. All methods are safe for

@@ -26,7 +26,7 @@ func (c checker) checkPlatforms(ctx context.Context, t *target, job *api.Job) (*
 	if err != nil {
 		return nil, err
 	}
-	dirs := dirsOf(job)
+	dirs := job.AllDirs()
 	builds, err := m.builds(job.Query.Platforms, dirs)
 	if err != nil {
 		return nil, err

@@ -1,11 +1,6 @@
 package runtime
 
-import (
-	"path/filepath"
-	"slices"
-
-	"github.com/hotlint/hotlint/internal/api"
-)
+import "slices"
 
 // union returns a new, sorted list without repeats.
 func union(lists ...[]string) []string {
@@ -21,13 +16,4 @@ func appendNew[T comparable](list, more []T) []T {
 		}
 	}
 	return list
-}
-
-// dirsOf returns a job's directories and those of its files, as union does.
-func dirsOf(job *api.Job) []string {
-	var parents []string
-	for _, file := range job.Files {
-		parents = append(parents, filepath.Dir(file))
-	}
-	return union(job.Dirs, parents)
 }

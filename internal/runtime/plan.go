@@ -147,7 +147,7 @@ func (p *plan) addImporters() {
 		if s.err != nil || s.target.spec.NoModule {
 			continue
 		}
-		dirs := dirsOf(&s.job)
+		dirs := s.job.AllDirs()
 		_, members := p.view.workspaceOf(s.root)
 		for _, root := range members {
 			imported[root] = union(imported[root], dirs)

@@ -116,13 +116,8 @@ func (l *LineFilter) addPatch(dir string, patch []byte) error {
 // addGitChanges asks git in each work tree that holds some of the job's files. A
 // module has several if a submodule without a go.mod lies in it.
 func addGitChanges(ctx context.Context, loaded *config.Loaded, filter *LineFilter, job *api.Job, past since) error {
-	dirs := slices.Concat(job.Dirs, job.Candidates)
-	for _, path := range job.Files {
-		dirs = append(dirs, filepath.Dir(path))
-	}
-	slices.Sort(dirs)
 	dirsIn := map[string][]string{}
-	for _, dir := range slices.Compact(dirs) {
+	for _, dir := range job.AllDirs(job.Candidates...) {
 		root := git.WorkTree(dir)
 		dirsIn[root] = append(dirsIn[root], dir)
 	}

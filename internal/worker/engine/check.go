@@ -116,17 +116,13 @@ func (c *check) run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	dirs := slices.Concat(job.Dirs, importers)
-	for _, path := range job.Files {
-		dirs = append(dirs, filepath.Dir(path))
-	}
+	unnamed := slices.Clip(importers)
 	var standIn string
 	if c.files[filepath.Join(c.spec.Dir, "go.mod")] {
 		standIn = cmp.Or(snapshot.FirstPackageDir(c.spec.Dir), c.spec.Dir)
-		dirs = append(dirs, standIn)
+		unnamed = append(unnamed, standIn)
 	}
-	slices.Sort(dirs)
-	loaded, err := snapshot.Load(ctx, slices.Compact(dirs))
+	loaded, err := snapshot.Load(ctx, job.AllDirs(unnamed...))
 	if err != nil {
 		return err
 	}

@@ -37,12 +37,9 @@ type failure struct{ linter, reason string }
 
 // result returns what is done so far. The caller holds c.mu.
 func (c *check) result(ctx context.Context, lines *changed.LineFilter) (*api.Result, error) {
-	a := &assembly{check: c, named: map[string][]string{}, seen: map[api.FindingID]bool{}, failures: map[failure][]string{}, reported: map[*driver.Outcome]bool{}}
+	a := &assembly{check: c, named: c.job.FilesByDir(), seen: map[api.FindingID]bool{}, failures: map[failure][]string{}, reported: map[*driver.Outcome]bool{}}
 	a.Hashes, a.Notices, a.Skipped = map[string]source.Hash{}, slices.Concat(c.config.Notices, lines.Notices), slices.Concat(c.choice.Skipped, lines.Skipped)
 	a.Code, a.upstream, a.depends = c.code, c.collectUpstream(), map[*workspace.Package]bool{}
-	for _, path := range c.job.Files {
-		a.named[filepath.Dir(path)] = append(a.named[filepath.Dir(path)], path)
-	}
 	if c.spec.Config != "" {
 		a.Configs = []string{c.spec.Config}
 	}

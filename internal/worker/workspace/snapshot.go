@@ -50,7 +50,7 @@ func (w *Workspace) Snapshot(job *api.Job, tests bool) *Snapshot {
 		w:           w,
 		tests:       tests,
 		overlay:     map[string]map[string]*File{},
-		named:       map[string][]string{},
+		named:       job.FilesByDir(),
 		whole:       slices.Sorted(slices.Values(job.Dirs)),
 		script:      job.Script,
 		apart:       map[string][]*directory{},
@@ -58,9 +58,6 @@ func (w *Workspace) Snapshot(job *api.Job, tests bool) *Snapshot {
 		places:      map[string]*place{},
 		doubted:     map[string]bool{},
 		packages:    map[string]*Package{},
-	}
-	for _, path := range job.Files {
-		s.named[filepath.Dir(path)] = append(s.named[filepath.Dir(path)], path)
 	}
 	lay := func(path string, file *File) {
 		dir, name := filepath.Dir(path), filepath.Base(path)
