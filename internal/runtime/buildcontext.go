@@ -2,16 +2,13 @@ package runtime
 
 import (
 	"bytes"
-	"go/ast"
 	"go/build"
 	"go/build/constraint"
-	"go/parser"
-	"go/token"
-	"io"
 	"math/bits"
-	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/hotlint/hotlint/internal/source/gofile"
 )
 
 // ports has a GOOS/GOARCH pair for each system and architecture, the likeliest first.
@@ -73,15 +70,13 @@ type header struct {
 
 // matches reports whether the file's name and constraints suit a context.
 func (h *header) matches(ctxt build.Context) bool {
-	ctxt.OpenFile = func(string) (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(h.text)), nil }
-	ok, err := ctxt.MatchFile(filepath.Split(h.path))
+	ok, err := gofile.Suits(ctxt, h.path, h.text)
 	return ok && err == nil
 }
 
 func readHeader(path string, text []byte) header {
-	file, _ := parser.ParseFile(token.NewFileSet(), "", text, parser.ImportsOnly|parser.ParseComments) // the worker reports errors
-	h := header{path: path, text: text}
-	h.importsC = slices.ContainsFunc(file.Imports, func(spec *ast.ImportSpec) bool { return spec.Path.Value == `"C"` })
+	file := gofile.Head(text) // the worker reports errors
+	h := header{path: path, text: text, importsC: len(gofile.Preambles(file)) > 0}
 	if file.Name.Name != "" {
 		h.text = bytes.Clone(text[:min(len(text), int(file.Name.End()-file.FileStart))])
 	}

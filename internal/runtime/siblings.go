@@ -96,9 +96,9 @@ func leadingTo(decl ast.Decl) []string {
 func mentioned(roots []ast.Decl, declaring map[string][]ast.Decl) map[string]bool {
 	names := map[string]bool{}
 	for i := 0; i < len(roots); i++ {
-		for node := range ast.Preorder(roots[i]) {
-			if ident, ok := node.(*ast.Ident); ok && ident.Name != "_" && !names[ident.Name] {
-				names[ident.Name], roots = true, append(roots, declaring[ident.Name]...)
+		for _, name := range gofile.Identifiers(roots[i]) {
+			if name != "_" && !names[name] {
+				names[name], roots = true, append(roots, declaring[name]...)
 			}
 		}
 	}

@@ -68,13 +68,13 @@ func (f *File) listComments(path string) []Comment {
 	return comments
 }
 
-// met returns the comments that an edit overlaps or borders on. Markers are
+// Touching returns the comments that overlap or border on a span. Markers are
 // looked for only here, since most comments are never asked about.
-func (f *File) met(e api.Edit) []Comment {
+func (f *File) Touching(s Span) []Comment {
 	var met []Comment
-	first := sort.Search(len(f.comments), func(i int) bool { return f.comments[i].End >= e.Start })
+	first := sort.Search(len(f.comments), func(i int) bool { return f.comments[i].End >= s.Start })
 	for i, c := range f.comments[first:] {
-		if c.Start > e.End {
+		if c.Start > s.End {
 			break
 		}
 		c.Machine = c.Machine || f.marked[first+i]()
@@ -89,16 +89,13 @@ func (f *File) Comments() []Comment { return f.comments }
 
 // ToolReads reports whether a tool reads one of the file's comments.
 func (f *File) ToolReads(c Comment) bool {
-	return f.met(api.Edit{Start: c.Start + 1, End: c.Start + 1})[0].Machine
+	return f.Touching(Span{c.Start + 1, c.Start + 1})[0].Machine
 }
-
-// Touching returns the comments that overlap or border on a span.
-func (f *File) Touching(s Span) []Comment { return f.met(api.Edit{Start: s.Start, End: s.End}) }
 
 // InProse reports whether an edit changes only the text of comments that no tool reads.
 func (f *File) InProse(e api.Edit) bool {
 	e = edit.Trim(f.Text, e)
-	met := f.met(e)
+	met := f.Touching(Span{e.Start, e.End})
 	if len(met) == 0 || slices.ContainsFunc(met, func(c Comment) bool { return c.Machine }) {
 		return false
 	}
@@ -110,7 +107,7 @@ func (f *File) InProse(e api.Edit) bool {
 func (f *File) Altered(edits []api.Edit) []Comment {
 	var altered []Comment
 	for _, e := range edits {
-		for _, c := range f.met(e) {
+		for _, c := range f.Touching(Span{e.Start, e.End}) {
 			kept := c.occursIn(f.After(c.Span, edits)) ||
 				slices.ContainsFunc(edits, func(e api.Edit) bool { return c.occursIn(e.Text) })
 			if !kept && !slices.Contains(altered, c) {

@@ -2,6 +2,7 @@ package gofile
 
 import (
 	"go/ast"
+	"maps"
 	"slices"
 	"strconv"
 )
@@ -27,16 +28,20 @@ func Names(decl ast.Decl) (names []string) {
 }
 
 // HasIdentifier reports whether a name occurs in the file's code.
-func (f *File) HasIdentifier(name string) bool { return f.identifiers()[name] }
+func (f *File) HasIdentifier(name string) bool {
+	_, found := slices.BinarySearch(f.identifiers(), name)
+	return found
+}
 
-func identifiersOf(file *ast.File) map[string]bool {
+// Identifiers returns the names that occur in some code, sorted and without repeats.
+func Identifiers(root ast.Node) []string {
 	names := make(map[string]bool)
-	for node := range ast.Preorder(file) {
+	for node := range ast.Preorder(root) {
 		if id, ok := node.(*ast.Ident); ok {
 			names[id.Name] = true
 		}
 	}
-	return names
+	return slices.Sorted(maps.Keys(names))
 }
 
 // Receiver returns the name of a method's type, or "" for a function.

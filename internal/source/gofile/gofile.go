@@ -5,8 +5,11 @@ package gofile
 import (
 	"bytes"
 	"go/ast"
+	"go/build"
 	"go/parser"
 	"go/token"
+	"io"
+	"path/filepath"
 	"slices"
 	"sort"
 	"strings"
@@ -25,7 +28,7 @@ type File struct {
 
 	tokens      *token.File
 	comments    []Comment
-	identifiers func() map[string]bool
+	identifiers func() []string
 	marked      []func() bool // for each comment, whether it holds a marker
 }
 
@@ -44,12 +47,24 @@ func Parse(path string, text []byte) *File {
 // names, and gives up on a text with many syntax errors.
 func Skim(text []byte) *File { return parse("", text, parser.SkipObjectResolution) }
 
+// Head parses a text up to the end of its imports, as far as that is valid Go.
+func Head(text []byte) *ast.File {
+	file, _ := parser.ParseFile(token.NewFileSet(), "", text, parser.ImportsOnly|parser.ParseComments)
+	return file
+}
+
+// Suits reports whether a build takes a file, by its name and its constraints.
+func Suits(target build.Context, path string, text []byte) (bool, error) {
+	target.OpenFile = func(string) (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(text)), nil }
+	return target.MatchFile(filepath.Split(path))
+}
+
 func parse(path string, text []byte, mode parser.Mode) *File {
 	fset := token.NewFileSet()
 	f := &File{LineTable: NewLineTable(text), Text: text}
 	f.Syntax, f.Err = parser.ParseFile(fset, path, text, mode|parser.ParseComments)
 	f.tokens = fset.File(f.Syntax.FileStart)
-	f.identifiers = sync.OnceValue(func() map[string]bool { return identifiersOf(f.Syntax) })
+	f.identifiers = sync.OnceValue(func() []string { return Identifiers(f.Syntax) })
 	f.comments = f.listComments(path)
 	for _, c := range f.comments {
 		f.marked = append(f.marked, sync.OnceValue(func() bool { return marker.MatchString(c.Text) }))

@@ -16,9 +16,8 @@ const base = 1
 // syntax finds the node at a point by binary search. astutil's search sorts the
 // children of each node on its way, which is too slow for many points in one list.
 type syntax struct {
-	file     *ast.File
-	root     *syntaxNode
-	comments []*ast.Comment
+	file *ast.File
+	root *syntaxNode
 	// nodes holds those of each declaration that was searched, by their start. Of
 	// those that start together, the outermost is first.
 	nodes map[ast.Decl][]*syntaxNode
@@ -40,11 +39,7 @@ func (s span) holds(point token.Pos) bool { return s.pos <= point && point < s.e
 func parseSyntax(text string) *syntax {
 	// Broken code still gives a partial tree.
 	file := gofile.Skim([]byte(text)).Syntax
-	s := &syntax{file: file, root: &syntaxNode{Node: file, span: spanOf(file)}, nodes: map[ast.Decl][]*syntaxNode{}}
-	for _, group := range file.Comments {
-		s.comments = append(s.comments, group.List...)
-	}
-	return s
+	return &syntax{file: file, root: &syntaxNode{Node: file, span: spanOf(file)}, nodes: map[ast.Decl][]*syntaxNode{}}
 }
 
 // lastFrom returns the last of some nodes that starts at or before a point, or nil.
@@ -59,8 +54,8 @@ func lastFrom[Node ast.Node](nodes []Node, point token.Pos) (last Node) {
 func (n *syntaxNode) Pos() token.Pos { return n.pos }
 
 func (s *syntax) commentAt(point token.Pos) *ast.Comment {
-	if comment := lastFrom(s.comments, point); comment != nil && point < comment.End() {
-		return comment
+	if group := lastFrom(s.file.Comments, point); group != nil && point < lastFrom(group.List, point).End() {
+		return lastFrom(group.List, point)
 	}
 	return nil
 }

@@ -6,8 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"go/build"
-	"go/parser"
-	"go/token"
 	"os"
 	"path/filepath"
 	"slices"
@@ -22,9 +20,8 @@ var errPreamble = errors.New("unsaved text changes the package's cgo code; save 
 
 // preamble returns the C code above a file's imports of "C", or nil if it has none.
 func preamble(f *File) []string {
-	syntax, _ := parser.ParseFile(token.NewFileSet(), f.Path, f.Text, parser.ImportsOnly|parser.ParseComments)
 	var code []string
-	for _, docs := range gofile.Preambles(syntax) {
+	for _, docs := range gofile.Preambles(gofile.Head(f.Text)) {
 		code = append(code, "")
 		for _, doc := range docs {
 			for _, comment := range doc.List {

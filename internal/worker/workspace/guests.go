@@ -6,12 +6,13 @@ import (
 	"go/build"
 	"go/parser"
 	"go/token"
-	"io"
 	"maps"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/hotlint/hotlint/internal/source/gofile"
 )
 
 // A guest is a file that is in the build only because hotlint chose its tags, or
@@ -31,8 +32,7 @@ func (s *Snapshot) isGuest(f *File) bool {
 
 // leavesOut reports whether a file's name or constraints keep it out of a build.
 func leavesOut(target build.Context, path string, text []byte) bool {
-	target.OpenFile = func(string) (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(text)), nil }
-	matches, err := target.MatchFile(filepath.Split(path))
+	matches, err := gofile.Suits(target, path, text)
 	return err == nil && !matches
 }
 
@@ -79,10 +79,7 @@ func (s *Snapshot) separateGuests(d *directory) (rest *directory, apart []*direc
 	return d, apart
 }
 
-func packageName(f *File) string {
-	syntax, _ := parser.ParseFile(token.NewFileSet(), "", f.Text, parser.PackageClauseOnly) // the driver reports errors
-	return syntax.Name.Name
-}
+func packageName(f *File) string { return gofile.Head(f.Text).Name.Name }
 
 // only returns a directory with just some files. It holds the script, if that
 // is one of them, to no constraints.

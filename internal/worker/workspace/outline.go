@@ -101,7 +101,7 @@ func outline(s *Syntax) *Outline {
 			hash = source.Sum(hash[:])
 		}
 		seen[hash] = true
-		o.Shape.Decls = append(o.Shape.Decls, Decl{Hash: hash, Names: declaredNames(decl), Mentions: identifiers(tree.Decls[i])})
+		o.Shape.Decls = append(o.Shape.Decls, Decl{Hash: hash, Names: declaredNames(decl), Mentions: gofile.Identifiers(tree.Decls[i])})
 		o.Starts = append(o.Starts, decl.Pos())
 	}
 	o.File = sync.OnceValue(func() *File {

@@ -15,6 +15,7 @@ import (
 	"sync"
 
 	"github.com/hotlint/hotlint/internal/source"
+	"github.com/hotlint/hotlint/internal/source/gofile"
 )
 
 // Syntax is a parsed file. The variants and versions of a package share it.
@@ -127,7 +128,7 @@ func parse(f *File, base int, mode parser.Mode) *Syntax {
 	}
 	s.Outline = sync.OnceValue(func() *Outline { return outline(s) })
 	s.LineDirectives = sync.OnceValue(func() []LineDirective { return lineDirectives(s) })
-	s.Identifiers = sync.OnceValue(func() []string { return identifiers(tree) })
+	s.Identifiers = sync.OnceValue(func() []string { return gofile.Identifiers(tree) })
 	return s
 }
 
@@ -138,16 +139,4 @@ func IndexAt(files []*Syntax, pos token.Pos) int {
 		return -1
 	}
 	return at
-}
-
-func identifiers(root ast.Node) []string {
-	var names []string
-	seen := map[string]bool{}
-	for node := range ast.Preorder(root) {
-		if id, ok := node.(*ast.Ident); ok && !seen[id.Name] {
-			seen[id.Name] = true
-			names = append(names, id.Name)
-		}
-	}
-	return slices.Clip(names)
 }
