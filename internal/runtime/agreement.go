@@ -20,7 +20,8 @@ type verdict struct {
 	*api.Result
 }
 
-// checkPlatforms runs a job in each build that its query asks for.
+// checkPlatforms runs a job in each build that its query asks for, a few at once,
+// since an edit keeps few cores busy.
 func (c checker) checkPlatforms(ctx context.Context, t *target, job *api.Job) (*api.Result, error) {
 	m, err := c.matrix(ctx, t, job)
 	if err != nil {
@@ -31,44 +32,36 @@ func (c checker) checkPlatforms(ctx context.Context, t *target, job *api.Job) (*
 	if err != nil {
 		return nil, err
 	}
-	var verdicts []verdict
-	for i, a := range c.checkBuilds(ctx, t, job, builds) {
-		b, result, err := builds[i], a.result, a.err
-		if _, unusable := errors.AsType[*api.UsageError](err); unusable || errors.Is(err, ErrClosed) || ctx.Err() != nil {
-			return nil, cmp.Or(err, ctx.Err())
-		}
-		if err != nil {
-			result = failure(t.spec.Dir, err)
-		} else if b.port != "" {
-			m.skipCgo(result, b, dirs)
-		}
-		verdicts = append(verdicts, verdict{b.name(m.own), result})
-	}
-	return agree(verdicts), nil
-}
-
-// checkBuilds runs a job in several builds, a few at once, since an edit keeps few cores busy.
-func (c checker) checkBuilds(ctx context.Context, t *target, job *api.Job, builds []buildContext) []answer {
-	answers := make([]answer, len(builds))
+	verdicts := make([]verdict, len(builds))
 	var group errgroup.Group
 	var sum progressSum
 	group.SetLimit(parallelShares())
 	for i, b := range builds {
+		own := c
+		if c.progress != nil {
+			own.progress = func(p api.Progress) { c.progress(sum.set(i, p)) }
+		}
 		group.Go(func() error {
-			own := c
-			if c.progress != nil {
-				own.progress = func(p api.Progress) { c.progress(sum.set(i, p)) }
-			}
 			result, err := own.check(ctx, b.apply(t), *job)
-			if answers[i] = (answer{i, result, err}); err == nil && result.Skips(api.Pending) {
+			if _, unusable := errors.AsType[*api.UsageError](err); unusable || errors.Is(err, ErrClosed) {
+				return err
+			}
+			if err != nil {
+				result = failure(t.spec.Dir, err)
+			} else if b.port != "" {
+				m.skipCgo(result, b, dirs)
+			}
+			if verdicts[i] = (verdict{b.name(m.own), result}); result.Skips(api.Pending) {
 				// Its worker counts as loading until a check of it ends, and the next build may be waiting for that.
 				go func() { _, _ = c.unhurried().check(ctx, b.apply(t), *job) }()
 			}
 			return nil
 		})
 	}
-	_ = group.Wait() // none fails
-	return answers
+	if err := cmp.Or(group.Wait(), ctx.Err()); err != nil {
+		return nil, err
+	}
+	return agree(verdicts), nil
 }
 
 // skipCgo takes out of another system's result the packages that lack their cgo

@@ -2,6 +2,7 @@ package runtime
 
 import (
 	"bytes"
+	"cmp"
 	"os"
 	"path/filepath"
 	"slices"
@@ -64,12 +65,9 @@ type module struct {
 // module never fails: the go command explains a broken go.mod better, in the worker.
 func (l *layout) module(root string) *module {
 	found, err := l.modules.Get(filepath.Join(root, "go.mod"), func(path string) (*module, error) {
-		text, err := source.ReadFile(path)
-		if err != nil {
-			return nil, err
-		}
+		text, readErr := source.ReadFile(path)
 		file, err := modfile.ParseLax(path, text, nil)
-		if err != nil {
+		if err = cmp.Or(readErr, err); err != nil {
 			return nil, err
 		}
 		found := &module{replaces: bytes.Contains(text, []byte("=>"))} // ParseLax drops them

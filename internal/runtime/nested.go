@@ -46,34 +46,20 @@ func (n *nesting) noteDir(v *view, own *target, named, dir string, within owner,
 	}
 }
 
-// excludedFiles returns the files of each directory in which the config excludes them all.
-func (n *nesting) excludedFiles(ctx context.Context, workers *pool) map[string][]string {
-	if n.judge == nil {
-		return nil
-	}
-	var job api.Job
-	for _, files := range n.files {
-		job.Probes = append(job.Probes, files...)
-	}
-	answer, err := askWorker(ctx, workers, n.judge, rpc.Check, &job)
-	if err != nil {
-		return nil // the outer module's own share reports it
-	}
-	excluded := maps.Clone(n.files)
-	maps.DeleteFunc(excluded, func(_ string, files []string) bool { return len(files) == 0 })
-	for _, kept := range answer.Files {
-		delete(excluded, filepath.Dir(kept))
-	}
-	return excluded
-}
-
-// withoutExcluded returns a job less the directories that the nesting
-// excludes, or nil if that is all of it. Their files count like any that a config
+// withoutExcluded returns a job less the directories in which the config excludes
+// every file, or nil if that is all of it. Those files count like any that a config
 // excludes: as looked at, and without findings.
 func (n *nesting) withoutExcluded(ctx context.Context, workers *pool, job api.Job) (rest *api.Job, files []string) {
-	excluded := n.excludedFiles(ctx, workers)
-	if len(excluded) == 0 {
+	if n.judge == nil {
 		return &job, nil
+	}
+	answer, err := askWorker(ctx, workers, n.judge, rpc.Check, &api.Job{Probes: slices.Concat(slices.Collect(maps.Values(n.files))...)})
+	if err != nil {
+		return &job, nil // the outer module's own share reports it
+	}
+	excluded := maps.Clone(n.files)
+	for _, kept := range answer.Files {
+		delete(excluded, filepath.Dir(kept))
 	}
 	job.Dirs = slices.DeleteFunc(slices.Clone(job.Dirs), func(dir string) bool { return excluded[dir] != nil })
 	files = slices.Concat(slices.Collect(maps.Values(excluded))...)

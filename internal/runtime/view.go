@@ -14,7 +14,7 @@ import (
 )
 
 // view is the file system as one call sees it, with its overlay and its options.
-// It is not safe for concurrent use.
+// Only list and header are safe for concurrent use.
 type view struct {
 	layout  *layout
 	options *api.Options
