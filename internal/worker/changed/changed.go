@@ -46,13 +46,18 @@ func Lines(ctx context.Context, loaded *config.Loaded, job *api.Job) (*LineFilte
 	case q.NewFromRev != "":
 		err = addGitChanges(ctx, loaded, filter, job, since{revision: q.NewFromRev})
 	case q.New.PatchDir != "":
-		if err = filter.addPatch(q.New.PatchDir, q.New.Patch); err != nil {
-			err = &api.UsageError{Message: "cannot read the patch: " + err.Error()}
+		changed, err := git.ParsePatch(q.New.Patch)
+		if err != nil {
+			return nil, &api.UsageError{Message: "cannot read the patch: " + err.Error()}
 		}
+		filter.add(q.New.PatchDir, changed)
 	case issues.DiffPatchFilePath != "":
-		if err = addPatchFile(loaded, filter, issues.DiffPatchFilePath); err != nil {
-			err = &api.ConfigError{Path: loaded.Spec.Config, Message: "issues.new-from-patch: " + err.Error()}
+		patch, readErr := loaded.ReadNamed(issues.DiffPatchFilePath)
+		changed, err := git.ParsePatch(patch)
+		if err = cmp.Or(readErr, err); err != nil {
+			return nil, &api.ConfigError{Path: loaded.Spec.Config, Message: "issues.new-from-patch: " + err.Error()}
 		}
+		filter.add(loaded.Spec.Dir, changed)
 	case strings.HasPrefix(q.New.Revision, "-") || strings.HasPrefix(q.New.MergeBase, "-"):
 		err = &api.UsageError{Message: "a revision starts with a dash, as an option of git's would; name a commit"}
 	case strings.HasPrefix(issues.DiffFromRevision, "-") || strings.HasPrefix(issues.DiffFromMergeBase, "-"):
@@ -97,20 +102,6 @@ func (l *LineFilter) add(dir string, changed git.Changes) {
 	for name, c := range changed {
 		l.changed[filepath.Join(dir, name)] = c
 	}
-}
-
-func addPatchFile(loaded *config.Loaded, filter *LineFilter, path string) error {
-	patch, err := loaded.ReadNamed(path)
-	if err != nil {
-		return err
-	}
-	return filter.addPatch(loaded.Spec.Dir, patch)
-}
-
-func (l *LineFilter) addPatch(dir string, patch []byte) error {
-	changed, err := git.ParsePatch(patch)
-	l.add(dir, changed)
-	return err
 }
 
 // addGitChanges asks git in each work tree that holds some of the job's files. A

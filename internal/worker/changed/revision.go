@@ -81,11 +81,7 @@ func precedesHistory(ctx context.Context, g *git.Git, past since) bool {
 	if _, err := g.Commit(ctx, "HEAD"); err != nil {
 		return errors.Is(err, git.ErrNoCommit)
 	}
-	if !ancestorOfHead.MatchString(cmp.Or(past.mergeBase, past.revision)) {
-		return false
-	}
-	shallow, _ := g.Line(ctx, "rev-parse", "--is-shallow-repository")
-	return shallow == "false"
+	return ancestorOfHead.MatchString(cmp.Or(past.mergeBase, past.revision)) && !g.IsShallow(ctx)
 }
 
 func resolve(ctx context.Context, g *git.Git, past since) ([]string, error) {
