@@ -106,7 +106,7 @@ func (s *server) converse(ctx context.Context, stream net.Conn) {
 		helloMethod.Handle(func(context.Context, *rpc.Nothing) (*int, error) { return new(os.Getpid()), nil }),
 		statusMethod.Handle(s.status),
 		stopMethod.Handle(func(context.Context, *rpc.Nothing) (*rpc.Nothing, error) {
-			s.stop(errStopped)
+			s.stop(errors.New("it was told to"))
 			return &rpc.Nothing{}, nil
 		}),
 		rpc.Inspect.HandleWithProgress(func(ctx context.Context, req *api.InspectRequest, progress func(api.Progress)) (*api.Result, error) {
@@ -154,24 +154,16 @@ func (s *server) watch(ctx context.Context) {
 		switch {
 		case s.calls > 0:
 		case time.Since(s.lastUsed) >= s.settings.Idle:
-			s.stop(errIdle)
+			s.stop(errors.New("it is idle"))
 		case current != s.socket:
-			s.stop(errReplaced)
+			s.stop(errors.New("its program was replaced or removed"))
 		case !s.ownsSocket():
-			s.stop(errUnreachable)
+			s.stop(errors.New("its socket was removed"))
 		}
 		s.leaving = ctx.Err() != nil
 		s.mu.Unlock()
 	}
 }
-
-// Why a daemon stops.
-var (
-	errStopped     = errors.New("it was told to")
-	errIdle        = errors.New("it is idle")
-	errReplaced    = errors.New("its program was replaced or removed")
-	errUnreachable = errors.New("its socket was removed")
-)
 
 func (s *server) ownsSocket() bool {
 	info, err := os.Stat(s.socket)

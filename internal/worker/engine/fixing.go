@@ -23,15 +23,6 @@ func (c *check) withVet(linters []string) []string {
 	return append(slices.Clip(linters), api.Vet)
 }
 
-func (a *assembly) addForFixer(outcome *driver.Outcome) {
-	if a.job.Query.Survey {
-		a.survey(outcome.Package)
-	}
-	if a.job.Query.Vet {
-		a.addVet(outcome)
-	}
-}
-
 // testsLeftUnfixed lists a directory's test files if run.tests keeps the fixer from them.
 func (a *assembly) testsLeftUnfixed(dir string) (paths []string) {
 	if q := &a.job.Query; !q.Survey || q.CompileOnly || a.config.Config.Run.AnalyzeTests || !a.dirs[dir] {

@@ -148,7 +148,12 @@ func fileOf(pkg *workspace.Package, path string) *workspace.File {
 
 func (a *assembly) addOutcome(ctx context.Context, outcome *driver.Outcome) error {
 	pkg := outcome.Package
-	a.addForFixer(outcome)
+	if a.job.Query.Survey {
+		a.survey(pkg)
+	}
+	if a.job.Query.Vet {
+		a.addVet(outcome)
+	}
 	if len(a.job.Query.Modules) > 0 && a.dependsOnModules(pkg) {
 		a.Dependents = append(a.Dependents, pkg.Dir)
 	}
@@ -291,11 +296,9 @@ func (a *assembly) add(pkg *workspace.Package, f *workspace.File, findings []api
 
 // addFailures lists a failure that many packages share once, for the module.
 func (a *assembly) addFailures() {
-	for _, key := range slices.SortedFunc(maps.Keys(a.failures), func(a, b failure) int {
-		return cmp.Or(cmp.Compare(a.linter, b.linter), cmp.Compare(a.reason, b.reason))
-	}) {
+	for key, dirs := range a.failures { // the runtime sorts the skips
 		path, extent := a.spec.Dir, api.Tree
-		if dirs := slices.Compact(a.failures[key]); len(dirs) == 1 {
+		if dirs = slices.Compact(dirs); len(dirs) == 1 {
 			path, extent = dirs[0], api.OwnFiles
 		}
 		a.Skipped = append(a.Skipped, api.Skip{Path: path, Extent: extent, Kind: api.Failed, Reason: key.reason, Linters: []string{key.linter}})

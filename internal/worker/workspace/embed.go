@@ -13,6 +13,7 @@ import (
 
 	"golang.org/x/mod/module"
 
+	"github.com/hotlint/hotlint/internal/env"
 	"github.com/hotlint/hotlint/internal/source"
 )
 
@@ -56,7 +57,7 @@ func (w *Workspace) embedded(dir, pattern string) ([]string, error) {
 		if info.IsDir() {
 			kind = "directory"
 		}
-		if obstacle := embedObstacle(root, match, info.IsDir()); obstacle != "" {
+		if obstacle := embedObstacle(dir, match, info.IsDir()); obstacle != "" {
 			return nil, fmt.Errorf("cannot embed %s %s: %s", kind, match, obstacle)
 		}
 		found := []string{match}
@@ -77,12 +78,12 @@ func (w *Workspace) embedded(dir, pattern string) ([]string, error) {
 }
 
 // embedObstacle says why a path would not be part of the module's archive, if it would not.
-func embedObstacle(root fs.FS, match string, isDir bool) string {
+func embedObstacle(dir, match string, isDir bool) string {
 	for at := match; at != "."; at = path.Dir(at) {
 		switch name := path.Base(at); {
-		case (isDir || at != match) && startsModule(root, at):
+		case (isDir || at != match) && env.Exists(filepath.Join(dir, at, "go.mod")):
 			return "in different module"
-		case at != match && isLink(root, at):
+		case at != match && isLink(filepath.Join(dir, at)):
 			return "in non-directory " + at
 		case isPublishable(name):
 		case at == match:
@@ -148,13 +149,8 @@ func (w *Workspace) embeddedBelow(packageDir, at string, all bool) (files []stri
 	return files, nil
 }
 
-func startsModule(root fs.FS, dir string) bool {
-	_, err := fs.Stat(root, path.Join(dir, "go.mod"))
-	return err == nil
-}
-
-func isLink(root fs.FS, name string) bool {
-	info, err := fs.Lstat(root, name)
+func isLink(path string) bool {
+	info, err := os.Lstat(path)
 	return err == nil && info.Mode()&fs.ModeSymlink != 0
 }
 

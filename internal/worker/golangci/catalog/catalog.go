@@ -8,10 +8,10 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/golangci/golangci-lint/v2/pkg/goformatters"
 	"github.com/golangci/golangci-lint/v2/pkg/lint/linter"
 
 	"github.com/hotlint/hotlint/internal/api"
+	"github.com/hotlint/hotlint/internal/worker/golangci"
 	"github.com/hotlint/hotlint/internal/worker/golangci/config"
 	"github.com/hotlint/hotlint/internal/worker/grade"
 )
@@ -57,7 +57,7 @@ func (c *Catalog) Linters() (*api.Catalog, error) {
 		entry := api.Linter{
 			Name:       lc.Name(),
 			Summary:    summary(lc),
-			Formatter:  goformatters.IsFormatter(lc.Name()),
+			Formatter:  golangci.IsFormatter(lc.Name()),
 			Enabled:    c.config.Enabled[lc.Name()],
 			CanFix:     lc.CanAutoFix,
 			Fix:        grade.Rule(lc.Name(), lc.Name()),

@@ -7,9 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/golangci/golangci-lint/v2/pkg/goformatters"
-
 	"github.com/hotlint/hotlint/internal/api"
+	"github.com/hotlint/hotlint/internal/worker/golangci"
 	"github.com/hotlint/hotlint/internal/worker/golangci/config"
 	"github.com/hotlint/hotlint/internal/worker/grade"
 )
@@ -92,7 +91,7 @@ func (c *Catalog) explainLinter(name string) (*api.Explanation, error) {
 		text = paragraphs(text, "Rules off: "+strings.Join(off, ", "))
 	}
 	silence := silenceLine(name) + "Everywhere:\n\n```yaml\nlinters:\n  disable:\n    - " + name + "\n```"
-	if goformatters.IsFormatter(name) {
+	if golangci.IsFormatter(name) {
 		silence = "Take it out of `formatters.enable`, or list the file under `formatters.exclusions.paths`."
 	}
 	settings, err := c.config.SettingsYAML()(name)

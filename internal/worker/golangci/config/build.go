@@ -2,6 +2,7 @@ package config
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"regexp"
 	"runtime/debug"
@@ -71,5 +72,5 @@ type exitTrap struct{}
 func (exitTrap) Levels() []logrus.Level { return []logrus.Level{logrus.ErrorLevel} }
 
 func (exitTrap) Fire(entry *logrus.Entry) error {
-	panic(golangci.Fatal(strings.TrimPrefix(entry.Message, "[linter] ")))
+	panic(errors.New(strings.TrimPrefix(entry.Message, "[linter] ")))
 }

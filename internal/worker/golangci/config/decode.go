@@ -75,10 +75,7 @@ func (l *Loaded) decode() (*config.Config, error) {
 
 // moduleGoVersion is the release that go.mod asks for, or empty if it names none.
 func moduleGoVersion(dir string) string {
-	text, err := source.ReadFile(filepath.Join(dir, "go.mod"))
-	if err != nil {
-		return ""
-	}
+	text, _ := source.ReadFile(filepath.Join(dir, "go.mod")) // there may be none
 	file, err := modfile.Parse("go.mod", text, nil)
 	switch {
 	case err != nil:

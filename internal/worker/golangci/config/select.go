@@ -6,10 +6,10 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/golangci/golangci-lint/v2/pkg/goformatters"
 	"github.com/golangci/golangci-lint/v2/pkg/lint/linter"
 
 	"github.com/hotlint/hotlint/internal/api"
+	"github.com/hotlint/hotlint/internal/worker/golangci"
 )
 
 // Choice is what one call runs. Its lists are sorted.
@@ -68,7 +68,7 @@ func (l *Loaded) resolve(names []string) (map[string]bool, error) {
 		switch lc := l.Linter(name); {
 		case name == "all":
 			for _, lc := range l.AllLinters() {
-				if !lc.IsDeprecated() && !goformatters.IsFormatter(lc.Name()) {
+				if !lc.IsDeprecated() && !golangci.IsFormatter(lc.Name()) {
 					set[lc.Name()] = true
 				}
 			}

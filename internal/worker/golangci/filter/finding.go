@@ -5,10 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/golangci/golangci-lint/v2/pkg/goformatters"
-
 	"github.com/hotlint/hotlint/internal/api"
 	"github.com/hotlint/hotlint/internal/worker/cover"
+	"github.com/hotlint/hotlint/internal/worker/golangci"
 	"github.com/hotlint/hotlint/internal/worker/golangci/catalog"
 )
 
@@ -68,7 +67,7 @@ func coverRelated(textOf func(path string) *cover.Text, related []api.Related) [
 }
 
 func tagOf(f *api.Finding) api.Tag {
-	if goformatters.IsFormatter(f.Linter) {
+	if golangci.IsFormatter(f.Linter) {
 		return api.TagFormatting
 	}
 	switch f.Linter + "/" + f.Code {
