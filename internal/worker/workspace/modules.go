@@ -117,10 +117,11 @@ func (w *Workspace) pin(paths ...string) { w.moduleFiles.AddHash(w.Pins.Add(path
 func (w *Workspace) pinGoMod(path string) { w.moduleFiles.AddHash(w.Pins.add(directivesOf, path)) }
 
 // directivesOf identifies a go.mod without its layout and its comments, but for "indirect".
-func directivesOf(f *File) source.Hash {
+func directivesOf(path string) (source.Hash, error) {
+	f := ReadFile(path)
 	mod, err := modfile.Parse(f.Path, f.Text, nil)
 	if err != nil || f.Err != nil || f.Converted { // the go command refuses a byte order mark
-		return f.RawHash
+		return f.RawHash, f.Err
 	}
 	key := new(store.Key)
 	for _, statement := range mod.Syntax.Stmt {
@@ -136,5 +137,5 @@ func directivesOf(f *File) source.Hash {
 	for _, required := range mod.Require {
 		key.Add(strconv.FormatBool(required.Indirect))
 	}
-	return key.Sum()
+	return key.Sum(), nil
 }
