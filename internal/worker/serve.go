@@ -49,9 +49,10 @@ type Engine interface {
 
 // server holds the engine. The parent makes no other call until open has succeeded.
 type server struct {
-	newEngine func(context.Context, api.Spec) (Engine, error)
+	Engine    // set before opened
+	opened    atomic.Bool
 	spec      atomic.Pointer[api.Spec]
-	engine    atomic.Pointer[Engine]
+	newEngine func(context.Context, api.Spec) (Engine, error)
 }
 
 // Serve is a worker process's main function; args are those that follow Command.
@@ -62,6 +63,7 @@ func Serve(ctx context.Context, args []string, newEngine func(context.Context, a
 		return err
 	}
 	s := &server{newEngine: newEngine}
+	var engine api.Worker = s // whose methods look for the engine only when they are called
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	_ = rpc.Serve(ctx, stream, // any end of the stream means the same
@@ -70,27 +72,19 @@ func Serve(ctx context.Context, args []string, newEngine func(context.Context, a
 		}),
 		memoryMethod.Handle(memory),
 		rpc.NextCorrection.Handle(func(ctx context.Context, _ *rpc.Nothing) (*api.Correction, error) {
-			return s.opened().NextCorrection(ctx)
+			return engine.NextCorrection(ctx)
 		}),
-		rpc.Check.HandleWithProgress(func(ctx context.Context, job *api.Job, progress func(api.Progress)) (*api.Result, error) {
-			return s.opened().Check(ctx, job, progress)
-		}),
-		rpc.Format.Handle(func(ctx context.Context, req *api.FormatRequest) (*api.Formatted, error) {
-			return s.opened().Format(ctx, req)
-		}),
-		rpc.Linters.Handle(func(ctx context.Context, req *api.CatalogRequest) (*api.Catalog, error) {
-			return s.opened().Linters(ctx, req)
-		}),
-		rpc.Explain.Handle(func(ctx context.Context, req *api.ExplainRequest) (*api.Explanation, error) {
-			return s.opened().Explain(ctx, req)
-		}),
+		rpc.Check.HandleWithProgress(engine.Check),
+		rpc.Format.Handle(engine.Format),
+		rpc.Linters.Handle(engine.Linters),
+		rpc.Explain.Handle(engine.Explain),
 	)
 	cancel()
-	s.close()
+	s.cleanUp()
 	return nil
 }
 
-func (s *server) open(ctx context.Context, req *opening) error {
+func (s *server) open(ctx context.Context, req *opening) (err error) {
 	s.spec.Store(&req.Spec)
 	for name, value := range req.Variables {
 		if err := os.Setenv(name, value); err != nil {
@@ -100,21 +94,17 @@ func (s *server) open(ctx context.Context, req *opening) error {
 	for _, name := range gitHookVariables {
 		os.Unsetenv(name)
 	}
-	engine, err := s.newEngine(ctx, req.Spec)
-	if err == nil {
-		s.engine.Store(&engine)
-	}
+	s.Engine, err = s.newEngine(ctx, req.Spec)
+	s.opened.Store(err == nil)
 	return err
 }
 
-func (s *server) opened() Engine { return *s.engine.Load() }
-
-// close cleans up as the parent would, in case it was killed.
-func (s *server) close() {
-	if engine := s.engine.Load(); engine != nil {
+// cleanUp does what the parent would, in case it was killed.
+func (s *server) cleanUp() {
+	if s.opened.Load() {
 		closed := make(chan struct{})
 		go func() {
-			(*engine).Close()
+			s.Close()
 			close(closed)
 		}()
 		select {
