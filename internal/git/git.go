@@ -26,7 +26,7 @@ var errTooOld = errors.New("this git is too old to run safely; install git 2.31 
 
 // Overrides returns the variables to add to an environment to disarm the
 // repository at dir. The user's own filters, such as Git LFS, stay.
-func Overrides(ctx context.Context, dir string, environ []string) (map[string]string, error) {
+func Overrides(ctx context.Context, dir string, environ []string) ([]string, error) {
 	fields, err := listConfig(ctx, dir, environ)
 	if err != nil {
 		return nil, err
@@ -40,15 +40,13 @@ func Overrides(ctx context.Context, dir string, environ []string) (map[string]st
 			settings[key] = ""
 		}
 	}
-	overrides := map[string]string{"GIT_OPTIONAL_LOCKS": "0", "GIT_NO_LAZY_FETCH": "1"}
+	overrides := []string{"GIT_OPTIONAL_LOCKS=0", "GIT_NO_LAZY_FETCH=1"}
 	count, _ := strconv.Atoi(env.Getenv(environ, "GIT_CONFIG_COUNT"))
 	for key, value := range settings {
-		overrides[fmt.Sprint("GIT_CONFIG_KEY_", count)] = key
-		overrides[fmt.Sprint("GIT_CONFIG_VALUE_", count)] = value
+		overrides = append(overrides, fmt.Sprintf("GIT_CONFIG_KEY_%d=%s", count, key), fmt.Sprintf("GIT_CONFIG_VALUE_%d=%s", count, value))
 		count++
 	}
-	overrides["GIT_CONFIG_COUNT"] = strconv.Itoa(count)
-	return overrides, nil
+	return append(overrides, "GIT_CONFIG_COUNT="+strconv.Itoa(count)), nil
 }
 
 // listConfig returns the scope and the key of each setting in turn. It passes a
@@ -79,12 +77,8 @@ func Open(ctx context.Context, dir string, environ []string) (*Git, error) {
 	if err != nil {
 		return &Git{unsafe: err}, err
 	}
-	disarmed := append(slices.Clip(environ), "GIT_ALLOW_PROTOCOL=", "GIT_DIFF_OPTS=", "LC_ALL=C",
-		"GIT_LITERAL_PATHSPECS=0", "GIT_GLOB_PATHSPECS=0", "GIT_NOGLOB_PATHSPECS=0")
-	for name, value := range overrides {
-		disarmed = append(disarmed, name+"="+value)
-	}
-	return &Git{dir: dir, environ: disarmed}, nil
+	plain := []string{"GIT_ALLOW_PROTOCOL=", "GIT_DIFF_OPTS=", "LC_ALL=C", "GIT_LITERAL_PATHSPECS=0", "GIT_GLOB_PATHSPECS=0", "GIT_NOGLOB_PATHSPECS=0"}
+	return &Git{dir: dir, environ: slices.Concat(environ, plain, overrides)}, nil
 }
 
 // In returns the same git in another directory of the repository, or in a scratch one.

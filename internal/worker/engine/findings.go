@@ -10,7 +10,6 @@ import (
 	"github.com/hotlint/hotlint/internal/source"
 	"github.com/hotlint/hotlint/internal/worker/cover"
 	"github.com/hotlint/hotlint/internal/worker/driver"
-	"github.com/hotlint/hotlint/internal/worker/golangci/config"
 	"github.com/hotlint/hotlint/internal/worker/golangci/filter"
 	"github.com/hotlint/hotlint/internal/worker/grade"
 	"github.com/hotlint/hotlint/internal/worker/workspace"
@@ -26,36 +25,36 @@ type filtered struct {
 
 // findingsOf applies the config's filters to a file's issues, and grades the fixes.
 // An edit leaves most files' issues as they were, so each file's last answer is kept.
-func (e *Engine) findingsOf(ctx context.Context, pkg *workspace.Package, f *workspace.File, issues []api.Issue, choice *config.Choice, finished []string) ([]api.Finding, error) {
+func (c *check) findingsOf(ctx context.Context, pkg *workspace.Package, f *workspace.File, issues []api.Issue, finished []string) ([]api.Finding, error) {
 	file := func(path string) *workspace.File {
 		if path == f.Path {
 			return f
 		}
 		return cmp.Or(fileOf(pkg, path), &workspace.File{})
 	}
-	if entry, ok := e.filtered.Load(f.Path); ok {
+	if entry, ok := c.filtered.Load(f.Path); ok {
 		last := entry.(*filtered)
-		same := slices.Equal(last.wanted, choice.Wanted) && slices.Equal(last.finished, finished)
+		same := slices.Equal(last.wanted, c.choice.Wanted) && slices.Equal(last.finished, finished)
 		for path, hash := range last.texts {
 			same = same && file(path).Hash == hash
 		}
 		if same && reflect.DeepEqual(last.issues, issues) {
-			return e.builds.Regrade(pkg, last.findings), nil
+			return c.builds.Regrade(pkg, last.findings), nil
 		}
 	}
-	now := &filtered{texts: map[string]source.Hash{}, issues: issues, wanted: choice.Wanted, finished: finished}
+	now := &filtered{texts: map[string]source.Hash{}, issues: issues, wanted: c.choice.Wanted, finished: finished}
 	text := func(path string) []byte {
 		now.texts[path] = file(path).Hash
 		return file(path).Text
 	}
 	var err error
-	now.findings, err = e.filter.Findings(ctx, filter.File{Path: f.Path, Text: text(f.Path), Other: text}, issues, choice, finished)
+	now.findings, err = c.filter.Findings(ctx, filter.File{Path: f.Path, Text: text(f.Path), Other: text}, issues, c.choice, finished)
 	if err != nil {
 		return nil, err
 	}
 	grade.File(f.Path, now.findings, text)
-	e.filtered.Store(f.Path, now)
-	return e.builds.Regrade(pkg, now.findings), nil
+	c.filtered.Store(f.Path, now)
+	return c.builds.Regrade(pkg, now.findings), nil
 }
 
 // compileFindings converts the compile errors of one file, which no filter applies to.

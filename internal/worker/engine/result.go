@@ -217,7 +217,7 @@ func (a *assembly) addOutcome(ctx context.Context, outcome *driver.Outcome) erro
 				a.Unfiltered = append(a.Unfiltered, api.Issue{Linter: issue.Linter, Text: issue.Text, Path: f.Path, Line: issue.Line})
 			}
 		}
-		findings, err := a.findingsOf(ctx, pkg, f, issues[path], a.choice, finished)
+		findings, err := a.findingsOf(ctx, pkg, f, issues[path], finished)
 		if err != nil {
 			return fmt.Errorf("filtering the findings of %s: %w", path, err)
 		}

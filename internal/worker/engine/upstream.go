@@ -84,7 +84,7 @@ func (a *assembly) addUpstream(ctx context.Context) error {
 		if found.merged {
 			continue
 		}
-		findings, err := a.findingsOf(ctx, found.pkg, found.file, found.issues, a.choice, nil)
+		findings, err := a.findingsOf(ctx, found.pkg, found.file, found.issues, nil)
 		if err != nil {
 			return err
 		}

@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"go/build"
@@ -62,15 +63,11 @@ func (w *Workspace) embedded(dir, pattern string) ([]string, error) {
 		}
 		found := []string{match}
 		if info.IsDir() {
-			if found, err = w.embeddedBelow(dir, match, all); err != nil {
-				return nil, err
+			if found, err = w.embeddedBelow(dir, match, all); len(found) == 0 {
+				return nil, cmp.Or(err, fmt.Errorf("cannot embed directory %s: contains no embeddable files", match))
 			}
-		}
-		switch {
-		case !info.IsDir() && !info.Mode().IsRegular():
+		} else if !info.Mode().IsRegular() {
 			return nil, fmt.Errorf("cannot embed irregular file %s", match)
-		case len(found) == 0:
-			return nil, fmt.Errorf("cannot embed directory %s: contains no embeddable files", match)
 		}
 		files = append(files, found...)
 	}

@@ -106,7 +106,7 @@ func (s *Snapshot) Load(ctx context.Context, dirs []string) ([]Directory, error)
 func (s *Snapshot) packagesOf(dir string) []*Package {
 	programs := s.namedPrograms(dir)
 	apart := s.rootsApart(slices.Concat(s.apart[dir], programs))
-	if _, whole := slices.BinarySearch(s.whole, dir); !whole && len(programs) > 0 && len(programs) == len(s.named[dir]) {
+	if len(programs) > 0 && len(programs) == len(s.named[dir]) && !slices.Contains(s.job.Dirs, dir) {
 		return apart
 	}
 	return append(s.roots(dir), apart...)

@@ -23,7 +23,7 @@ import (
 // isGuest reports whether the caller's own tags leave out a file that the build has.
 func (s *Snapshot) isGuest(f *File) bool {
 	if len(s.w.ChosenTags) == 0 {
-		return f.Path == s.script
+		return f.Path == s.job.Script
 	}
 	own := s.w.context
 	own.BuildTags = own.BuildTags[:len(own.BuildTags)-len(s.w.ChosenTags)]
@@ -49,11 +49,11 @@ func unconstrained(text []byte) []byte {
 // and returns a directory for each package that those make up. A script that is
 // a program is always one by itself.
 func (s *Snapshot) separateGuests(d *directory) (rest *directory, apart []*directory) {
-	if script, ok := d.files[filepath.Base(s.script)]; ok && script.file.Path == s.script {
+	if script, ok := d.files[filepath.Base(s.job.Script)]; ok && script.file.Path == s.job.Script {
 		if packageName(script.file) == "main" {
-			d, apart = d.without(script.file), []*directory{d.only(s.script, script.file)}
+			d, apart = d.without(script.file), []*directory{d.only(s.job.Script, script.file)}
 		} else {
-			d = d.only(s.script, d.pick(d.names)...)
+			d = d.only(s.job.Script, d.pick(d.names)...)
 		}
 	}
 	selected := d.selectFiles(s.w.context)
@@ -73,7 +73,7 @@ func (s *Snapshot) separateGuests(d *directory) (rest *directory, apart []*direc
 			host = name
 		}
 		if name != host && name != host+"_test" {
-			d, apart = d.without(guests[name]...), append(apart, d.only(s.script, guests[name]...))
+			d, apart = d.without(guests[name]...), append(apart, d.only(s.job.Script, guests[name]...))
 		}
 	}
 	return d, apart

@@ -24,11 +24,10 @@ import (
 // once. It is not safe for concurrent use, but the packages that it returns are.
 type Snapshot struct {
 	w           *Workspace
+	job         *api.Job
 	tests       bool
 	overlay     map[string]map[string]*File // by directory and name; nil if absent
 	named       map[string][]string         // the job's files, by directory
-	whole       []string                    // the job's directories, sorted
-	script      string                      // the job's
 	directories map[string]*directory
 	apart       map[string][]*directory // what separateGuests took out of each
 	places      map[string]*place       // by import path
@@ -48,11 +47,10 @@ type place struct {
 func (w *Workspace) Snapshot(job *api.Job, tests bool) *Snapshot {
 	s := &Snapshot{
 		w:           w,
+		job:         job,
 		tests:       tests,
 		overlay:     map[string]map[string]*File{},
 		named:       job.FilesByDir(),
-		whole:       slices.Sorted(slices.Values(job.Dirs)),
-		script:      job.Script,
 		apart:       map[string][]*directory{},
 		directories: map[string]*directory{},
 		places:      map[string]*place{},
@@ -98,7 +96,7 @@ func (s *Snapshot) scan(dirs []string) {
 	group.Wait()
 	for i, dir := range dirs {
 		s.directories[dir] = scanned[i]
-		if s.script != "" || len(s.w.ChosenTags) > 0 {
+		if s.job.Script != "" || len(s.w.ChosenTags) > 0 {
 			s.directories[dir], s.apart[dir] = s.separateGuests(scanned[i])
 		}
 	}

@@ -23,3 +23,7 @@ func RunsCheck(settings *config.GoCriticSettings, check *critic.CheckerInfo) boo
 	off := tagged(settings.DisabledTags...) || slices.Contains(settings.DisabledChecks, check.Name)
 	return on && !off
 }
+
+func runsRuleguard(settings *config.GoCriticSettings) bool {
+	return slices.ContainsFunc(GocriticChecks(), func(check *critic.CheckerInfo) bool { return check.Name == "ruleguard" && RunsCheck(settings, check) })
+}

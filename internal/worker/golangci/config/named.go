@@ -45,15 +45,6 @@ func (l *Loaded) vetNamedFiles(ctx context.Context, cfg *config.Config) {
 	}
 }
 
-func runsRuleguard(settings *config.GoCriticSettings) bool {
-	for _, check := range GocriticChecks() {
-		if check.Name == "ruleguard" {
-			return RunsCheck(settings, check)
-		}
-	}
-	return true
-}
-
 // prepareHeader puts the template file's text in place of its path, and disarms
 // the git commands that goheader runs on each file.
 func (l *Loaded) prepareHeader(ctx context.Context, settings *config.GoHeaderSettings, placeholders *strings.Replacer) error {
@@ -77,7 +68,8 @@ func (l *Loaded) prepareHeader(ctx context.Context, settings *config.GoHeaderSet
 	if errors.Is(err, exec.ErrNotFound) { // goheader does without
 		return nil
 	}
-	for name, value := range overrides {
+	for _, entry := range overrides {
+		name, value, _ := strings.Cut(entry, "=")
 		err = errors.Join(err, os.Setenv(name, value))
 	}
 	return err

@@ -29,14 +29,12 @@ func (l *Loaded) Select(selection api.Selection) (*Choice, error) {
 	if slices.Contains(selection.Disable, api.Typecheck) {
 		return nil, &api.UsageError{Message: "typecheck cannot be disabled: compile errors are always reported"}
 	}
-	var lists [3]map[string]bool
-	for i, names := range [][]string{selection.Enable, selection.Disable, selection.EnableOnly} {
-		var err error
-		if lists[i], err = l.resolve(names); err != nil {
-			return nil, err
-		}
+	enable, enableErr := l.resolve(selection.Enable)
+	disable, disableErr := l.resolve(selection.Disable)
+	only, onlyErr := l.resolve(selection.EnableOnly)
+	if err := cmp.Or(enableErr, disableErr, onlyErr); err != nil {
+		return nil, err
 	}
-	enable, disable, only := lists[0], lists[1], lists[2]
 
 	wanted := maps.Clone(l.Enabled)
 	maps.Copy(wanted, enable)
@@ -86,12 +84,7 @@ func (l *Loaded) resolve(names []string) (map[string]bool, error) {
 }
 
 // LinterNames lists every linter and formatter, on or off.
-func (l *Loaded) LinterNames() (names []string) {
-	for _, lc := range l.AllLinters() {
-		names = append(names, lc.Name())
-	}
-	return names
-}
+func (l *Loaded) LinterNames() []string { return namesOf(l.AllLinters()) }
 
 // DoesNothing reports whether golangci-lint has put a stub in a linter's place,
 // as it does when the module's Go version is too old for it.
