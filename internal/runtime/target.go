@@ -56,25 +56,25 @@ func affectsFindings(name string) bool {
 }
 
 // targetOf returns the worker for a directory, or why there can be none.
-func (v *view) targetOf(dir string, s owner, storeDir string) (*target, error) {
-	if err := release.Check("go.mod asks for", v.moduleOf(s).goVersion); err != nil {
+func (v *view) targetOf(dir string, o owner, storeDir string) (*target, error) {
+	if err := release.Check("go.mod asks for", v.moduleOf(o).goVersion); err != nil {
 		return nil, err
 	}
 	command, err := v.layout.goCommand(v.options.Env)
 	if err != nil {
 		return nil, err
 	}
-	root, goWork := cmp.Or(s.module, dir), "off"
-	if s.module != "" {
+	root, goWork := cmp.Or(o.module, dir), "off"
+	if o.module != "" {
 		goWork, _ = v.workspaceOf(root)
 	} else if v.unsaved[dir] != nil {
 		root = env.Nearest(dir, ".") // a worker needs a directory that exists
 	}
-	config := v.configOf(s)
+	config := v.configOf(o)
 	return &target{
 		spec: api.Spec{
 			Dir:       root,
-			NoModule:  s.module == "",
+			NoModule:  o.module == "",
 			Config:    config,
 			BuildTags: union(api.SplitTags(v.options.BuildTags)),
 			Roots:     rootsBeyond(v.options.Env, root, v.options.Roots),

@@ -88,27 +88,27 @@ func (v *view) header(path string) (header, error) {
 
 // ownerOf probes dir and those above it, which may be too large or too private to list.
 func (v *view) ownerOf(dir string) owner {
-	s, ok := v.owners[dir]
+	o, ok := v.owners[dir]
 	if !ok {
 		if parent := filepath.Dir(dir); parent != dir {
-			s = v.ownerOf(parent)
+			o = v.ownerOf(parent)
 		}
-		s = s.enter(dir, func(name string) bool { return isFile(filepath.Join(dir, name)) })
-		v.owners[dir] = s
+		o = o.enter(dir, func(name string) bool { return isFile(filepath.Join(dir, name)) })
+		v.owners[dir] = o
 	}
-	return s
+	return o
 }
 
-// enter returns the owner of a directory directly below one that s owns.
-func (s owner) enter(dir string, has func(name string) bool) owner {
+// enter returns the owner of a directory directly below one that o owns.
+func (o owner) enter(dir string, has func(name string) bool) owner {
 	// The go command disregards a go.mod that was left in the temporary directory.
 	if has("go.mod") && dir != "/tmp" {
-		s.module = dir
+		o.module = dir
 	}
 	if i := slices.IndexFunc(api.ConfigNames, has); i >= 0 {
-		s.config = filepath.Join(dir, api.ConfigNames[i])
+		o.config = filepath.Join(dir, api.ConfigNames[i])
 	}
-	return s
+	return o
 }
 
 // visitor receives the directories of a walk.
@@ -116,7 +116,7 @@ type visitor struct {
 	// enters says whether to go into a directory below the first.
 	enters func(owner) bool
 	// visit gets each directory that has Go files.
-	visit func(dir string, s owner)
+	visit func(dir string, o owner)
 	// fail gets each directory that cannot be listed.
 	fail func(dir string, err error)
 }
@@ -129,20 +129,20 @@ func (v *view) walk(dir string, to *visitor) {
 		to.fail(dir, err)
 		return
 	}
-	s := v.ownerOf(dir)
-	v.descend(dir, entries, s, v.moduleOf(s), to)
+	o := v.ownerOf(dir)
+	v.descend(dir, entries, o, v.moduleOf(o), to)
 }
 
-func (v *view) descend(dir string, entries *listing, s owner, mod *module, to *visitor) {
+func (v *view) descend(dir string, entries *listing, o owner, mod *module, to *visitor) {
 	if len(entries.goFiles) > 0 {
-		to.visit(dir, s)
+		to.visit(dir, o)
 	}
 	if to.enters == nil {
 		return
 	}
 	for _, name := range entries.subdirs {
 		subdir := filepath.Join(dir, name)
-		if mod.ignores(strings.TrimPrefix(subdir, s.module)) {
+		if mod.ignores(strings.TrimPrefix(subdir, o.module)) {
 			continue
 		}
 		below, err := v.list(subdir)
@@ -152,8 +152,8 @@ func (v *view) descend(dir string, entries *listing, s owner, mod *module, to *v
 			}
 			continue
 		}
-		inner, innerModule := s.enter(subdir, func(name string) bool { return slices.Contains(below.markers, name) }), mod
-		if inner.module != s.module {
+		inner, innerModule := o.enter(subdir, func(name string) bool { return slices.Contains(below.markers, name) }), mod
+		if inner.module != o.module {
 			innerModule = v.moduleOf(inner)
 		}
 		if to.enters(inner) {
@@ -162,20 +162,20 @@ func (v *view) descend(dir string, entries *listing, s owner, mod *module, to *v
 	}
 }
 
-func (v *view) moduleOf(s owner) *module {
-	if s.module == "" {
+func (v *view) moduleOf(o owner) *module {
+	if o.module == "" {
 		return &module{}
 	}
-	return v.layout.module(s.module)
+	return v.layout.module(o.module)
 }
 
 // configOf returns the config file that applies under an owner, or "" for the defaults.
-func (v *view) configOf(s owner) string {
+func (v *view) configOf(o owner) string {
 	switch {
 	case v.options.NoConfig:
 		return ""
-	case v.options.Config != "" || s.config != "":
-		return cmp.Or(v.options.Config, s.config)
+	case v.options.Config != "" || o.config != "":
+		return cmp.Or(v.options.Config, o.config)
 	}
 	home := env.Home(v.options.Env)
 	if !filepath.IsAbs(home) {

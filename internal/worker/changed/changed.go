@@ -44,7 +44,7 @@ func Lines(ctx context.Context, loaded *config.Loaded, job *api.Job) (*LineFilte
 	case q.CompileOnly:
 		filter.off = true
 	case q.NewFromRev != "":
-		err = addGitChanges(ctx, loaded, filter, job, since{revision: q.NewFromRev})
+		err = addGitChanges(ctx, loaded, filter, job, baseline{revision: q.NewFromRev})
 	case q.New.PatchDir != "":
 		changed, err := git.ParsePatch(q.New.Patch)
 		if err != nil {
@@ -63,7 +63,7 @@ func Lines(ctx context.Context, loaded *config.Loaded, job *api.Job) (*LineFilte
 	case strings.HasPrefix(issues.DiffFromRevision, "-") || strings.HasPrefix(issues.DiffFromMergeBase, "-"):
 		err = &api.ConfigError{Path: loaded.Spec.Config, Message: "a revision under issues starts with a dash, as an option of git's would; name a commit"}
 	case issues.Diff || issues.DiffFromRevision != "" || issues.DiffFromMergeBase != "":
-		err = addGitChanges(ctx, loaded, filter, job, since{issues.DiffFromRevision, issues.DiffFromMergeBase})
+		err = addGitChanges(ctx, loaded, filter, job, baseline{issues.DiffFromRevision, issues.DiffFromMergeBase})
 	default:
 		filter.off = true
 	}
@@ -106,7 +106,7 @@ func (l *LineFilter) add(dir string, changed git.Changes) {
 
 // addGitChanges asks git in each work tree that holds some of the job's files. A
 // module has several if a submodule without a go.mod lies in it.
-func addGitChanges(ctx context.Context, loaded *config.Loaded, filter *LineFilter, job *api.Job, past since) error {
+func addGitChanges(ctx context.Context, loaded *config.Loaded, filter *LineFilter, job *api.Job, past baseline) error {
 	dirsIn := map[string][]string{}
 	for _, dir := range job.AllDirs(job.Candidates...) {
 		root := git.WorkTree(dir)

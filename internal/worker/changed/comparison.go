@@ -26,7 +26,7 @@ type comparison struct {
 }
 
 // changes compares the files, as the overlay shows them, with the past.
-func (c *comparison) changes(ctx context.Context, past since) (_ git.Changes, err error) {
+func (c *comparison) changes(ctx context.Context, past baseline) (_ git.Changes, err error) {
 	if c.git, err = git.Open(ctx, c.dir, os.Environ()); err != nil {
 		return nil, err
 	}
@@ -35,10 +35,10 @@ func (c *comparison) changes(ctx context.Context, past since) (_ git.Changes, er
 		return changed, err
 	}
 	// With nothing unstaged, issues.new means the last commit.
-	return c.changesSince(ctx, since{revision: "HEAD~"})
+	return c.changesSince(ctx, baseline{revision: "HEAD~"})
 }
 
-func (c *comparison) changesSince(ctx context.Context, past since) (git.Changes, error) {
+func (c *comparison) changesSince(ctx context.Context, past baseline) (git.Changes, error) {
 	commits, err := c.commits(ctx, c.git, c.root, past)
 	if err != nil {
 		return nil, err

@@ -16,16 +16,16 @@ import (
 	"github.com/hotlint/hotlint/internal/git"
 )
 
-// since is the past that changes are counted from. A merge base wins over a revision.
-type since struct{ revision, mergeBase string }
+// baseline is the past that changes are counted from. A merge base wins over a revision.
+type baseline struct{ revision, mergeBase string }
 
 // unstaged counts changes from the index.
-var unstaged since
+var unstaged baseline
 
 // commits returns git diff's arguments for the work tree at root, where g runs:
 // none for the index, one commit, or the two of a range. A submodule follows its
 // superproject, unless it holds a named path and knows the revision itself.
-func (c *comparison) commits(ctx context.Context, g *git.Git, root string, past since) ([]string, error) {
+func (c *comparison) commits(ctx context.Context, g *git.Git, root string, past baseline) ([]string, error) {
 	if past == unstaged {
 		return nil, nil
 	}
@@ -63,7 +63,7 @@ func recordedIn(ctx context.Context, outer *git.Git, commit string, submodule *g
 }
 
 // ownCommits resolves the past in g's own repository.
-func ownCommits(ctx context.Context, g *git.Git, past since) ([]string, error) {
+func ownCommits(ctx context.Context, g *git.Git, past baseline) ([]string, error) {
 	commits, err := resolve(ctx, g, past)
 	if errors.Is(err, git.ErrNoCommit) && precedesHistory(ctx, g, past) {
 		empty, err := g.EmptyTree(ctx)
@@ -77,14 +77,14 @@ var ancestorOfHead = regexp.MustCompile(`^(HEAD|@)(~\d*|\^1?)+$`)
 
 // precedesHistory reports whether a past that git does not know lies before the
 // first commit, as against in history that a shallow clone lacks.
-func precedesHistory(ctx context.Context, g *git.Git, past since) bool {
+func precedesHistory(ctx context.Context, g *git.Git, past baseline) bool {
 	if _, err := g.Commit(ctx, "HEAD"); err != nil {
 		return errors.Is(err, git.ErrNoCommit)
 	}
 	return ancestorOfHead.MatchString(cmp.Or(past.mergeBase, past.revision)) && !g.IsShallow(ctx)
 }
 
-func resolve(ctx context.Context, g *git.Git, past since) ([]string, error) {
+func resolve(ctx context.Context, g *git.Git, past baseline) ([]string, error) {
 	from, to, isRange := strings.Cut(past.revision, "..")
 	to, symmetric := strings.CutPrefix(to, ".")
 	if past.mergeBase != "" {
