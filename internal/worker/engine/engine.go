@@ -108,7 +108,7 @@ func New(ctx context.Context, spec api.Spec) (*Engine, error) {
 	}
 	e.formatters = format.New(e.config, e.filter)
 	configSum := pins.Add(e.config.Inputs...)
-	pins.Add(e.config.GitConfigs...)
+	pins.Add(e.config.GitInputs...)
 	run := e.config.Config.Run
 	e.workspace, err = workspace.Open(workspace.Config{
 		Go: toolchain, BuildTags: run.BuildTags, ChosenTags: spec.ChosenTags, ModMode: run.ModulesDownloadMode,

@@ -27,8 +27,9 @@ type Loaded struct {
 	// Inputs lists the files and directories that were read for good, or looked
 	// for in vain. Once one changes, it is out of date.
 	Inputs []string
-	// GitConfigs are like Inputs, but have no say in any finding: they tell how to disarm git.
-	GitConfigs []string
+	// GitInputs are like Inputs, but belong in no cache key: they tell which repository
+	// goheader's git will find, and how to disarm it.
+	GitInputs []string
 
 	Spec    api.Spec
 	Manager *lintersdb.Manager

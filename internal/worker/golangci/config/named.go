@@ -59,11 +59,18 @@ func (l *Loaded) prepareHeader(ctx context.Context, settings *config.GoHeaderSet
 		}
 	}
 	settings.TemplatePath = ""
-	root := git.WorkTree(l.Spec.Dir)
-	if settings.Template == "" || root == "" {
+	if settings.Template == "" {
 		return nil
 	}
-	l.GitConfigs = []string{filepath.Join(root, ".git", "config")}
+	// A repository may yet be created, anywhere below the present one.
+	root := git.WorkTree(l.Spec.Dir)
+	for dir, below := l.Spec.Dir, ""; dir != root && dir != below; dir, below = filepath.Dir(dir), dir {
+		l.GitInputs = append(l.GitInputs, filepath.Join(dir, ".git"))
+	}
+	if root == "" {
+		return nil
+	}
+	l.GitInputs = append(l.GitInputs, filepath.Join(root, ".git", "config"))
 	overrides, err := git.Overrides(ctx, l.Spec.Dir, os.Environ())
 	if errors.Is(err, exec.ErrNotFound) { // goheader does without
 		return nil
