@@ -78,10 +78,7 @@ func (m *matrix) usedElsewhere(dir string) map[declared]bool {
 
 // declarations returns as many as can be parsed.
 func (m *matrix) declarations(path string) []ast.Decl {
-	text, err := textOf(path, m.overlay)
-	if err != nil {
-		return nil
-	}
+	text, _ := m.view.overlay.Text(path) // a worker reports a file that cannot be read
 	file, _ := parser.ParseFile(token.NewFileSet(), "", text, parser.SkipObjectResolution)
 	return file.Decls
 }
@@ -99,9 +96,9 @@ func leadingTo(decl ast.Decl) []string {
 func mentioned(roots []ast.Decl, declaring map[string][]ast.Decl) map[string]bool {
 	names := map[string]bool{}
 	for i := 0; i < len(roots); i++ {
-		for node := range ast.Preorder(roots[i]) {
-			if ident, ok := node.(*ast.Ident); ok && ident.Name != "_" && !names[ident.Name] {
-				names[ident.Name], roots = true, append(roots, declaring[ident.Name]...)
+		for _, name := range gofile.Identifiers(roots[i]) {
+			if name != "_" && !names[name] {
+				names[name], roots = true, append(roots, declaring[name]...)
 			}
 		}
 	}

@@ -44,21 +44,26 @@ func Lines(ctx context.Context, loaded *config.Loaded, job *api.Job) (*LineFilte
 	case q.CompileOnly:
 		filter.off = true
 	case q.NewFromRev != "":
-		err = addGitChanges(ctx, loaded, filter, job, since{revision: q.NewFromRev})
+		err = addGitChanges(ctx, loaded, filter, job, baseline{revision: q.NewFromRev})
 	case q.New.PatchDir != "":
-		if err = filter.addPatch(q.New.PatchDir, q.New.Patch); err != nil {
-			err = &api.UsageError{Message: "cannot read the patch: " + err.Error()}
+		changed, err := git.ParsePatch(q.New.Patch)
+		if err != nil {
+			return nil, &api.UsageError{Message: "cannot read the patch: " + err.Error()}
 		}
+		filter.add(q.New.PatchDir, changed)
 	case issues.DiffPatchFilePath != "":
-		if err = addPatchFile(loaded, filter, issues.DiffPatchFilePath); err != nil {
-			err = &api.ConfigError{Path: loaded.Spec.Config, Message: "issues.new-from-patch: " + err.Error()}
+		patch, readErr := loaded.ReadNamed(issues.DiffPatchFilePath)
+		changed, err := git.ParsePatch(patch)
+		if err = cmp.Or(readErr, err); err != nil {
+			return nil, &api.ConfigError{Path: loaded.Spec.Config, Message: "issues.new-from-patch: " + err.Error()}
 		}
+		filter.add(loaded.Spec.Dir, changed)
 	case strings.HasPrefix(q.New.Revision, "-") || strings.HasPrefix(q.New.MergeBase, "-"):
 		err = &api.UsageError{Message: "a revision starts with a dash, as an option of git's would; name a commit"}
 	case strings.HasPrefix(issues.DiffFromRevision, "-") || strings.HasPrefix(issues.DiffFromMergeBase, "-"):
 		err = &api.ConfigError{Path: loaded.Spec.Config, Message: "a revision under issues starts with a dash, as an option of git's would; name a commit"}
 	case issues.Diff || issues.DiffFromRevision != "" || issues.DiffFromMergeBase != "":
-		err = addGitChanges(ctx, loaded, filter, job, since{issues.DiffFromRevision, issues.DiffFromMergeBase})
+		err = addGitChanges(ctx, loaded, filter, job, baseline{issues.DiffFromRevision, issues.DiffFromMergeBase})
 	default:
 		filter.off = true
 	}
@@ -99,30 +104,11 @@ func (l *LineFilter) add(dir string, changed git.Changes) {
 	}
 }
 
-func addPatchFile(loaded *config.Loaded, filter *LineFilter, path string) error {
-	patch, err := loaded.ReadNamed(path)
-	if err != nil {
-		return err
-	}
-	return filter.addPatch(loaded.Spec.Dir, patch)
-}
-
-func (l *LineFilter) addPatch(dir string, patch []byte) error {
-	changed, err := git.ParsePatch(patch)
-	l.add(dir, changed)
-	return err
-}
-
 // addGitChanges asks git in each work tree that holds some of the job's files. A
 // module has several if a submodule without a go.mod lies in it.
-func addGitChanges(ctx context.Context, loaded *config.Loaded, filter *LineFilter, job *api.Job, past since) error {
-	dirs := slices.Concat(job.Dirs, job.Candidates)
-	for _, path := range job.Files {
-		dirs = append(dirs, filepath.Dir(path))
-	}
-	slices.Sort(dirs)
+func addGitChanges(ctx context.Context, loaded *config.Loaded, filter *LineFilter, job *api.Job, past baseline) error {
 	dirsIn := map[string][]string{}
-	for _, dir := range slices.Compact(dirs) {
+	for _, dir := range job.AllDirs(job.Candidates...) {
 		root := git.WorkTree(dir)
 		dirsIn[root] = append(dirsIn[root], dir)
 	}

@@ -37,12 +37,9 @@ type failure struct{ linter, reason string }
 
 // result returns what is done so far. The caller holds c.mu.
 func (c *check) result(ctx context.Context, lines *changed.LineFilter) (*api.Result, error) {
-	a := &assembly{check: c, named: map[string][]string{}, seen: map[api.FindingID]bool{}, failures: map[failure][]string{}, reported: map[*driver.Outcome]bool{}}
+	a := &assembly{check: c, named: c.job.FilesByDir(), seen: map[api.FindingID]bool{}, failures: map[failure][]string{}, reported: map[*driver.Outcome]bool{}}
 	a.Hashes, a.Notices, a.Skipped = map[string]source.Hash{}, slices.Concat(c.config.Notices, lines.Notices), slices.Concat(c.choice.Skipped, lines.Skipped)
 	a.Code, a.upstream, a.depends = c.code, c.collectUpstream(), map[*workspace.Package]bool{}
-	for _, path := range c.job.Files {
-		a.named[filepath.Dir(path)] = append(a.named[filepath.Dir(path)], path)
-	}
 	if c.spec.Config != "" {
 		a.Configs = []string{c.spec.Config}
 	}
@@ -151,7 +148,12 @@ func fileOf(pkg *workspace.Package, path string) *workspace.File {
 
 func (a *assembly) addOutcome(ctx context.Context, outcome *driver.Outcome) error {
 	pkg := outcome.Package
-	a.addForFixer(outcome)
+	if a.job.Query.Survey {
+		a.survey(pkg)
+	}
+	if a.job.Query.Vet {
+		a.addVet(outcome)
+	}
 	if len(a.job.Query.Modules) > 0 && a.dependsOnModules(pkg) {
 		a.Dependents = append(a.Dependents, pkg.Dir)
 	}
@@ -215,7 +217,7 @@ func (a *assembly) addOutcome(ctx context.Context, outcome *driver.Outcome) erro
 				a.Unfiltered = append(a.Unfiltered, api.Issue{Linter: issue.Linter, Text: issue.Text, Path: f.Path, Line: issue.Line})
 			}
 		}
-		findings, err := a.findingsOf(ctx, pkg, f, issues[path], a.choice, finished)
+		findings, err := a.findingsOf(ctx, pkg, f, issues[path], finished)
 		if err != nil {
 			return fmt.Errorf("filtering the findings of %s: %w", path, err)
 		}
@@ -294,11 +296,9 @@ func (a *assembly) add(pkg *workspace.Package, f *workspace.File, findings []api
 
 // addFailures lists a failure that many packages share once, for the module.
 func (a *assembly) addFailures() {
-	for _, key := range slices.SortedFunc(maps.Keys(a.failures), func(a, b failure) int {
-		return cmp.Or(cmp.Compare(a.linter, b.linter), cmp.Compare(a.reason, b.reason))
-	}) {
+	for key, dirs := range a.failures { // the runtime sorts the skips
 		path, extent := a.spec.Dir, api.Tree
-		if dirs := slices.Compact(a.failures[key]); len(dirs) == 1 {
+		if dirs = slices.Compact(dirs); len(dirs) == 1 {
 			path, extent = dirs[0], api.OwnFiles
 		}
 		a.Skipped = append(a.Skipped, api.Skip{Path: path, Extent: extent, Kind: api.Failed, Reason: key.reason, Linters: []string{key.linter}})

@@ -6,12 +6,13 @@ import (
 	"go/build"
 	"go/parser"
 	"go/token"
-	"io"
 	"maps"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/hotlint/hotlint/internal/source/gofile"
 )
 
 // A guest is a file that is in the build only because hotlint chose its tags, or
@@ -22,7 +23,7 @@ import (
 // isGuest reports whether the caller's own tags leave out a file that the build has.
 func (s *Snapshot) isGuest(f *File) bool {
 	if len(s.w.ChosenTags) == 0 {
-		return f.Path == s.script
+		return f.Path == s.job.Script
 	}
 	own := s.w.context
 	own.BuildTags = own.BuildTags[:len(own.BuildTags)-len(s.w.ChosenTags)]
@@ -31,8 +32,7 @@ func (s *Snapshot) isGuest(f *File) bool {
 
 // leavesOut reports whether a file's name or constraints keep it out of a build.
 func leavesOut(target build.Context, path string, text []byte) bool {
-	target.OpenFile = func(string) (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(text)), nil }
-	matches, err := target.MatchFile(filepath.Split(path))
+	matches, err := gofile.Suits(target, path, text)
 	return err == nil && !matches
 }
 
@@ -49,11 +49,11 @@ func unconstrained(text []byte) []byte {
 // and returns a directory for each package that those make up. A script that is
 // a program is always one by itself.
 func (s *Snapshot) separateGuests(d *directory) (rest *directory, apart []*directory) {
-	if script, ok := d.files[filepath.Base(s.script)]; ok && script.file.Path == s.script {
+	if script, ok := d.files[filepath.Base(s.job.Script)]; ok && script.file.Path == s.job.Script {
 		if packageName(script.file) == "main" {
-			d, apart = d.without(script.file), []*directory{d.only(s.script, script.file)}
+			d, apart = d.without(script.file), []*directory{d.only(s.job.Script, script.file)}
 		} else {
-			d = d.only(s.script, d.pick(d.names)...)
+			d = d.only(s.job.Script, d.pick(d.names)...)
 		}
 	}
 	selected := d.selectFiles(s.w.context)
@@ -73,16 +73,13 @@ func (s *Snapshot) separateGuests(d *directory) (rest *directory, apart []*direc
 			host = name
 		}
 		if name != host && name != host+"_test" {
-			d, apart = d.without(guests[name]...), append(apart, d.only(s.script, guests[name]...))
+			d, apart = d.without(guests[name]...), append(apart, d.only(s.job.Script, guests[name]...))
 		}
 	}
 	return d, apart
 }
 
-func packageName(f *File) string {
-	syntax, _ := parser.ParseFile(token.NewFileSet(), "", f.Text, parser.PackageClauseOnly) // the driver reports errors
-	return syntax.Name.Name
-}
+func packageName(f *File) string { return gofile.Head(f.Text).Name.Name }
 
 // only returns a directory with just some files. It holds the script, if that
 // is one of them, to no constraints.

@@ -45,15 +45,6 @@ func (l *Loaded) vetNamedFiles(ctx context.Context, cfg *config.Config) {
 	}
 }
 
-func runsRuleguard(settings *config.GoCriticSettings) bool {
-	for _, check := range GocriticChecks() {
-		if check.Name == "ruleguard" {
-			return RunsCheck(settings, check)
-		}
-	}
-	return true
-}
-
 // prepareHeader puts the template file's text in place of its path, and disarms
 // the git commands that goheader runs on each file.
 func (l *Loaded) prepareHeader(ctx context.Context, settings *config.GoHeaderSettings, placeholders *strings.Replacer) error {
@@ -68,16 +59,24 @@ func (l *Loaded) prepareHeader(ctx context.Context, settings *config.GoHeaderSet
 		}
 	}
 	settings.TemplatePath = ""
-	root := git.WorkTree(l.Spec.Dir)
-	if settings.Template == "" || root == "" {
+	if settings.Template == "" {
 		return nil
 	}
-	l.GitConfigs = []string{filepath.Join(root, ".git", "config")}
+	// A repository may yet be created, anywhere below the present one.
+	root := git.WorkTree(l.Spec.Dir)
+	for dir, below := l.Spec.Dir, ""; dir != root && dir != below; dir, below = filepath.Dir(dir), dir {
+		l.GitInputs = append(l.GitInputs, filepath.Join(dir, ".git"))
+	}
+	if root == "" {
+		return nil
+	}
+	l.GitInputs = append(l.GitInputs, filepath.Join(root, ".git", "config"))
 	overrides, err := git.Overrides(ctx, l.Spec.Dir, os.Environ())
 	if errors.Is(err, exec.ErrNotFound) { // goheader does without
 		return nil
 	}
-	for name, value := range overrides {
+	for _, entry := range overrides {
+		name, value, _ := strings.Cut(entry, "=")
 		err = errors.Join(err, os.Setenv(name, value))
 	}
 	return err

@@ -5,16 +5,20 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/golangci/golangci-lint/v2/pkg/goformatters"
-
 	"github.com/hotlint/hotlint/internal/api"
 	"github.com/hotlint/hotlint/internal/worker/cover"
+	"github.com/hotlint/hotlint/internal/worker/golangci"
 	"github.com/hotlint/hotlint/internal/worker/golangci/catalog"
 )
 
 // findings gives the issues that passed the filters their ranges, codes and tags.
 func (f *Filter) findings(ctx context.Context, file File, issues []api.Issue) ([]api.Finding, error) {
-	textOf := cover.Texts(file.textOf)
+	textOf := cover.Texts(func(path string) []byte {
+		if path == file.Path {
+			return file.Text
+		}
+		return file.Other(path)
+	})
 	text := textOf(file.Path)
 	var findings []api.Finding
 	formatted := map[string]int{} // where in findings each formatter's one finding is
@@ -63,7 +67,7 @@ func coverRelated(textOf func(path string) *cover.Text, related []api.Related) [
 }
 
 func tagOf(f *api.Finding) api.Tag {
-	if goformatters.IsFormatter(f.Linter) {
+	if golangci.IsFormatter(f.Linter) {
 		return api.TagFormatting
 	}
 	switch f.Linter + "/" + f.Code {
