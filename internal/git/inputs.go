@@ -94,7 +94,8 @@ func from(dir, path string) string {
 
 // below lists a directory and those below it, and their files if asked to.
 func below(ctx context.Context, dir string, files bool) (paths []string) {
-	_ = filepath.WalkDir(dir, func(path string, entry fs.DirEntry, _ error) error { // git cannot read more than this can
+	// The separator has it follow a link, as git does for refs.
+	_ = filepath.WalkDir(dir+string(filepath.Separator), func(path string, entry fs.DirEntry, _ error) error { // git cannot read more than this can
 		if files || entry != nil && entry.IsDir() {
 			paths = append(paths, path)
 		}

@@ -12,12 +12,16 @@ import (
 // budgetGrace is how long past a budget to wait for a worker's own account of what is pending.
 const budgetGrace = 250 * time.Millisecond
 
+// quickShare is the most that a share takes if the disk cache has its dependencies.
+const quickShare = time.Second
+
 // inspection is one call to Inspect, with a goroutine for each of its plan's shares.
 type inspection struct {
 	checker checker       // that of each share, but for its progress
 	turns   chan struct{} // holds a token for each share that is at work
 	answers chan answer
-	last    bool // no worker is needed beyond its share
+	last    bool      // no worker is needed beyond its share
+	first   sync.Once // for the share that ends first
 
 	progress progressSum
 	advanced chan struct{} // signals a change of progress; nil if nobody follows it
@@ -62,6 +66,10 @@ func (r *Runtime) carryOut(ctx context.Context, p *plan, deadline time.Time, las
 	}
 	if progress != nil {
 		in.advanced = make(chan struct{}, 1)
+	}
+
+	if in.last {
+		in.turns <- struct{}{} // see endShare
 	}
 
 	// Pending work outlives this call, unless the call fails or is cancelled.
@@ -132,7 +140,7 @@ func (in *inspection) run(ctx context.Context, index int, s *share) {
 	}
 	t := s.target.throughShim(ctx)
 	if in.last {
-		defer in.checker.pool.dismiss(t.spec.Dir)
+		defer in.endShare(t, time.Now())
 	}
 	c := in.checker
 	c.progress = in.reporter(index)
@@ -146,6 +154,18 @@ func (in *inspection) run(ctx context.Context, index int, s *share) {
 		// as idle, and keeps the shares that queue here from all loading at once.
 		_, _ = c.unhurried().checkInAnyContext(ctx, t, job)
 	}
+}
+
+// endShare lets a last inspection's workers go. Such an inspection holds one turn back
+// unless its first share is quick: on an empty cache, workers side by side would each
+// analyse the dependencies that they share, and hold them in memory.
+func (in *inspection) endShare(t *target, began time.Time) {
+	in.checker.pool.dismiss(t.spec.Dir)
+	in.first.Do(func() {
+		if time.Since(began) < quickShare {
+			<-in.turns
+		}
+	})
 }
 
 // unhurried returns the checker for work that nobody waits for.

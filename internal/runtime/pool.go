@@ -228,14 +228,19 @@ func (p *pool) retire(w *member, why string) {
 	}()
 }
 
-// dismiss retires the workers of a module that have no calls.
+// dismiss retires the workers of a module that have no calls, and waits until they are gone.
 func (p *pool) dismiss(root string) {
+	var done []*member
 	p.mu.Lock()
-	defer p.mu.Unlock()
 	for _, w := range p.current {
 		if w.status.Spec.Dir == root && w.status.Calls == 0 {
+			done = append(done, w)
 			p.retire(w, "its work is done")
 		}
+	}
+	p.mu.Unlock()
+	for _, w := range done {
+		w.Stop()
 	}
 }
 

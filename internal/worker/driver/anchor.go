@@ -78,29 +78,18 @@ func (a *analysisState) addAnchor(res *result) {
 	}
 }
 
-// lenders returns the paths of the editable dependencies whose fields a declaration
-// has, as in `type T dep.S`. The summary then has the positions of those fields.
+// lenders returns the paths of the editable dependencies whose members a declaration
+// has, as in `type T dep.S`, and whose positions in the summary matter: linters look for
+// comments at a field's, and any member's facts are found by it.
 func (u *unit) lenders() (paths []string) {
-	var visit func(types.Type) // looks into a type as far as it has no name
-	visit = func(t types.Type) {
-		switch t := types.Unalias(t).(type) {
-		case *types.Struct:
-			for field := range t.Fields() {
-				if lender := u.parsed.world.byTypes[field.Pkg()]; lender != nil && len(lender.sources) > 0 {
-					paths = append(paths, field.Pkg().Path())
-				}
-				visit(field.Type())
-			}
-		case interface{ Elem() types.Type }:
-			visit(t.Elem())
+	for object := range membersOf(u.pkg) {
+		lender := u.parsed.world.byTypes[object.Pkg()]
+		if lender == nil || len(lender.sources) == 0 {
+			continue
 		}
-	}
-	for _, name := range u.pkg.Scope().Names() {
-		t := types.Unalias(u.pkg.Scope().Lookup(name).Type())
-		if named, ok := t.(*types.Named); ok && named.Obj().Pkg() == u.pkg {
-			t = named.Underlying()
+		if v, ok := object.(*types.Var); ok && v.IsField() || lender.facts().ofCopy(u.parsed.fset, object) != nil {
+			paths = append(paths, object.Pkg().Path())
 		}
-		visit(t)
 	}
 	return sortedSet(paths)
 }

@@ -37,7 +37,7 @@
 // When an import's api does change, the two versions' surfaces are compared to find
 // the names that differ, and only code that mentions one of them is redone. The loose
 // hash covers the facts that such a comparison cannot put a name to: all but those
-// about functions. If it differs, importers are analysed whole. What the comparison
+// about functions. It also covers the text of any file with a //line directive. If it differs, importers are analysed whole. What the comparison
 // needs is stored with the summary, so it also works on a version from disk.
 //
 // # Within a package

@@ -134,7 +134,8 @@ func (e *exportedFacts) add(u *unit, analyzer *analysis.Analyzer, table factTabl
 		default:
 			texts = append(texts, e.nameOf(f.object)+" "+describe(value))
 		}
-		if text := texts[len(texts)-1]; fn != nil && traits.recorded() {
+		// A parameter goes with its function's type, under whatever name.
+		if text := texts[len(texts)-1]; fn != nil && f.object == fn && traits.recorded() {
 			e.recorded = append(e.recorded, text)
 		} else {
 			e.loose = append(e.loose, text)
@@ -157,6 +158,9 @@ func (a *analysisState) hashAPI(key *store.Key, out *outward, facts *exportedFac
 		key.AddHash(shape.Header).Add(shape.Imports...)
 		for _, decl := range shape.Decls {
 			key.AddHash(decl.Hash)
+		}
+		if len(file.LineDirectives()) > 0 && !a.node.pkg.Cgo { // even one in a body gives declarations another file in export data
+			facts.loose = append(facts.loose, fmt.Sprint(baseName(file.File), file.File.Hash))
 		}
 	}
 	slices.Sort(facts.recorded)

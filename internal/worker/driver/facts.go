@@ -99,18 +99,33 @@ func spell(v reflect.Value, within map[uintptr]bool) string {
 
 // factHeader comes before a fact's value in the encoding.
 type factHeader struct {
-	Kind int             // an index into Driver.factTypes
-	Path objectpath.Path // empty for a package fact
+	Kind   int             // an index into Driver.factTypes
+	Path   objectpath.Path // empty for a package fact
+	Member member
 }
 
-func (d *Driver) encodeFacts(facts []fact) ([]byte, error) {
+// importedFacts are those of a decoded summary.
+type importedFacts struct {
+	table     factTable
+	ofMembers map[string]map[member][]analysis.Fact // by name first, which spares most objects a search for their place
+}
+
+// ofCopy returns the facts of the member that an object is a copy of.
+func (f importedFacts) ofCopy(fset *token.FileSet, object types.Object) []analysis.Fact {
+	if object == nil || f.ofMembers[object.Name()] == nil || origin(object) != object {
+		return nil
+	}
+	return f.ofMembers[object.Name()][memberOf(fset, object)]
+}
+
+func (d *Driver) encodeFacts(fset *token.FileSet, facts []fact) ([]byte, error) {
 	var (
 		paths   objectpath.Encoder
 		headers []factHeader
 		values  []analysis.Fact
 	)
 	for _, f := range facts {
-		header := factHeader{Kind: slices.Index(d.factTypes, reflect.TypeOf(f.value))}
+		header := factHeader{Kind: slices.Index(d.factTypes, reflect.TypeOf(f.value)), Member: memberOf(fset, f.object)}
 		if f.object != nil {
 			var err error
 			if header.Path, err = paths.For(f.object); err != nil {
@@ -135,9 +150,9 @@ func (d *Driver) encodeFacts(facts []fact) ([]byte, error) {
 }
 
 // decodeFacts panics on bad data, which fails the analyzer that asked.
-func (d *Driver) decodeFacts(data []byte, pkg *types.Package) factTable {
+func (d *Driver) decodeFacts(data []byte, pkg *types.Package) (facts importedFacts) {
 	if len(data) == 0 {
-		return nil
+		return facts
 	}
 	decoder := gob.NewDecoder(bytes.NewReader(data))
 	decode := func(target reflect.Value) {
@@ -147,12 +162,18 @@ func (d *Driver) decodeFacts(data []byte, pkg *types.Package) factTable {
 	}
 	var headers []factHeader
 	decode(reflect.ValueOf(&headers))
-	table := make(factTable, len(headers))
+	facts = importedFacts{make(factTable, len(headers)), map[string]map[member][]analysis.Fact{}}
 	for _, header := range headers {
 		key := factKey{kind: d.factTypes[header.Kind]}
 		value := reflect.New(key.kind.Elem())
 		if key.kind.Elem().Size() > 0 {
 			decode(value)
+		}
+		if m := header.Member; m.Name != "" {
+			if facts.ofMembers[m.Name] == nil {
+				facts.ofMembers[m.Name] = map[member][]analysis.Fact{}
+			}
+			facts.ofMembers[m.Name][m] = append(facts.ofMembers[m.Name][m], value.Interface().(analysis.Fact))
 		}
 		if header.Path != "" {
 			var err error
@@ -160,9 +181,9 @@ func (d *Driver) decodeFacts(data []byte, pkg *types.Package) factTable {
 				continue // left out of the export data
 			}
 		}
-		table[key] = value.Interface().(analysis.Fact)
+		facts.table[key] = value.Interface().(analysis.Fact)
 	}
-	return table
+	return facts
 }
 
 // importedFact returns a dependency's fact, or nil.
@@ -171,7 +192,12 @@ func (u *unit) importedFact(pkg *types.Package, key factKey) analysis.Fact {
 	if dep == nil {
 		return nil
 	}
-	value := dep.facts()[key]
+	value := dep.facts().table[key]
+	for _, shared := range dep.facts().ofCopy(u.parsed.fset, key.object) {
+		if value == nil && reflect.TypeOf(shared) == key.kind {
+			value = shared
+		}
+	}
 	// As in golangci-lint, a fact about a parameter crosses one import only.
 	if v, ok := key.object.(*types.Var); value != nil && ok && !v.IsField() && !slices.Contains(u.pkg.Imports(), pkg) {
 		return nil
@@ -190,7 +216,7 @@ func (dep *imported) hasFactsOnMethodParameters() bool {
 			}
 		}
 	}
-	for key := range dep.facts() {
+	for key := range dep.facts().table {
 		if v, ok := key.object.(*types.Var); ok && !v.IsField() && v.Parent() != dep.types.Scope() && !ofFunctions[v] {
 			return true
 		}
@@ -262,7 +288,7 @@ func (u *unit) bindFacts(pass *analysis.Pass, own factTable, kept map[types.Obje
 			}
 		} else {
 			for _, dep := range u.parsed.world.closure {
-				tables = append(tables, dep.facts())
+				tables = append(tables, dep.facts().table)
 			}
 		}
 		for _, table := range tables {

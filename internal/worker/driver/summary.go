@@ -37,7 +37,7 @@ func (d *Driver) summarise(fset *token.FileSet, pkg *types.Package, facts []fact
 		if err := gcexportdata.Write(&exported, fset, pkg); err != nil {
 			return nil, err
 		}
-		encodedFacts, err := d.encodeFacts(facts)
+		encodedFacts, err := d.encodeFacts(fset, facts)
 		return &encodedSummary{types: exported.Bytes(), facts: encodedFacts}, err
 	})}
 }
@@ -51,7 +51,7 @@ type imported struct {
 	types   *types.Package
 	files   []*token.File
 	sources []*workspace.File // none for an immutable package
-	facts   func() factTable
+	facts   func() importedFacts
 }
 
 // importedBases hands each decoded package positions of its own, above those
@@ -60,7 +60,7 @@ var importedBases atomic.Int64
 
 const importedBaseStep = 1 << 36
 
-var importedUnsafe = &imported{types: types.Unsafe, facts: func() factTable { return nil }}
+var importedUnsafe = &imported{types: types.Unsafe, facts: func() importedFacts { return importedFacts{} }}
 
 // importTypes returns the types of a finished node. The last ones are reused
 // unless the package or a dependency has been decoded anew.
@@ -137,7 +137,7 @@ func (d *Driver) decode(pkg *workspace.Package, s *summary, imports []*imported)
 	}
 	decoded.closure = append(decoded.closure, decoded)
 	facts := encoded.facts
-	decoded.facts = sync.OnceValue(func() factTable { return d.decodeFacts(facts, decoded.types) })
+	decoded.facts = sync.OnceValue(func() importedFacts { return d.decodeFacts(facts, decoded.types) })
 	return decoded, nil
 }
 

@@ -35,7 +35,7 @@ var rows = map[string]row{
 	"errchkjson":                {read: "github.com/breml/errchkjson@v0.5.0", scope: driver.File},
 	"errname":                   {read: "github.com/Antonboom/errname@v1.1.2", scope: driver.File},
 	"errorlint":                 {read: "codeberg.org/polyfloyd/go-errorlint@v1.9.1", protect: protectSwitchVariables},
-	"exhaustive":                {read: "github.com/nishanths/exhaustive@v0.18.0", minds: allImports},
+	"exhaustive":                {read: "github.com/nishanths/exhaustive@v0.18.0", runner: exhaustiveRunner, minds: allImports},
 	"exhaustruct":               {read: "dev.gaijin.team/go/exhaustruct/v4@v4.0.0", runner: exhaustructRunner},
 	"exhaustruct_v5":            {read: "dev.gaijin.team/go/exhaustruct/v5@v5.2.0", runner: exhaustructV5Runner, importedMark: "exhaustruct:"},
 	"exptostd":                  {read: "github.com/ldez/exptostd@v0.4.5"},
