@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"context"
+
 	"github.com/spf13/cobra"
 
 	"github.com/hotlint/hotlint/internal/api"
@@ -23,31 +25,29 @@ Exit status: 0 clean, 1 findings, 2 the run could not do what was asked.`,
   hotlint check --stdin-path store/db.go < draft.go`,
 	}
 	inspection, output := addInspectionFlags(cmd), addOutputFlags(cmd)
-	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+	cmd.RunE = a.withService(func(ctx context.Context, service api.Service, args []string) error {
 		req, err := inspection.request(a.env, args)
 		if err != nil {
 			return err
 		}
 		req.Last = true
-		return a.withService(cmd.Context(), func(service api.Service) error {
-			progress := startProgress(a.env)
-			result, err := service.Inspect(cmd.Context(), req, progress.update)
-			progress.stop()
-			if err != nil {
-				return err
-			}
-			a.status = inspection.exitStatus(result)
-			switch output.format.value {
-			case formatText:
-				text := output.newText(a.env, a.env.Stdout, a.env.Terminal)
-				text.result(result)
-				return text.Flush()
-			case formatJSON:
-				return writeJSON(a.env, report.New(result, a.env.Dir))
-			default:
-				return output.writeForCI(a.env, result)
-			}
-		})
-	}
+		progress := startProgress(a.env)
+		result, err := service.Inspect(ctx, req, progress.update)
+		progress.stop()
+		if err != nil {
+			return err
+		}
+		a.status = inspection.exitStatus(result)
+		switch output.format.value {
+		case formatText:
+			text := output.newText(a.env, a.env.Stdout, a.env.Terminal)
+			text.result(result)
+			return text.Flush()
+		case formatJSON:
+			return writeJSON(a.env, report.New(result, a.env.Dir))
+		default:
+			return output.writeForCI(a.env, result)
+		}
+	})
 	return cmd
 }

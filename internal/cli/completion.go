@@ -2,6 +2,7 @@ package cli
 
 import (
 	"errors"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -52,25 +53,18 @@ func (a *app) completeCode(cmd *cobra.Command, args []string, typed string) ([]c
 }
 
 func (a *app) completeFromCatalog(cmd *cobra.Command, typed string, offer func(api.Linter) []cobra.Completion) ([]cobra.Completion, cobra.ShellCompDirective) {
-	var matches []cobra.Completion
-	err := a.withService(cmd.Context(), func(service api.Service) error {
-		// The names do not depend on the config, which may be broken.
-		req := &api.CatalogRequest{Options: api.Options{NoConfig: true, Env: a.env.Environ}, Path: a.env.Dir}
-		catalog, err := service.Linters(cmd.Context(), req)
-		if err != nil {
-			return err
-		}
-		for _, linter := range catalog.Linters {
-			for _, completion := range offer(linter) {
-				if strings.HasPrefix(completion, typed) {
-					matches = append(matches, completion)
-				}
-			}
-		}
-		return nil
-	})
+	service, err := a.service()
 	if err != nil {
 		return nil, cobra.ShellCompDirectiveError
 	}
-	return matches, cobra.ShellCompDirectiveNoFileComp
+	// The names do not depend on the config, which may be broken.
+	catalog, err := service.Linters(cmd.Context(), &api.CatalogRequest{Options: api.Options{NoConfig: true, Env: a.env.Environ}, Path: a.env.Dir})
+	if err != nil {
+		return nil, cobra.ShellCompDirectiveError
+	}
+	var offers []cobra.Completion
+	for _, linter := range catalog.Linters {
+		offers = append(offers, offer(linter)...)
+	}
+	return slices.DeleteFunc(offers, func(offer cobra.Completion) bool { return !strings.HasPrefix(offer, typed) }), cobra.ShellCompDirectiveNoFileComp
 }

@@ -32,7 +32,7 @@ func (a *app) dropInCommands() (commands []*cobra.Command) {
 }
 
 func (a *app) runDropIn(ctx context.Context, args []string) {
-	program := &dropin.Program{Env: a.env, Connect: a.connect, StoreDir: daemon.StoreDir(a.env.Environ)}
+	program := &dropin.Program{Env: a.env, Service: a.service, StoreDir: daemon.StoreDir(a.env.Environ)}
 	program.HotlintVersion, program.Version = versions()
 	program.Version += edition.Suffix()
 	a.status = program.Run(ctx, args)

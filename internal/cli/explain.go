@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"context"
+
 	"github.com/spf13/cobra"
 
 	"github.com/hotlint/hotlint/internal/api"
@@ -19,15 +21,13 @@ func (a *app) explainCommand() *cobra.Command {
 	}
 	options := addOptionFlags(cmd).withNoConfig(cmd)
 	format := addChoiceFlag(cmd, "format", "print in this `FORMAT`", formatText, formatJSON)
-	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		return a.withService(cmd.Context(), func(service api.Service) error {
-			req := &api.ExplainRequest{Options: options.options(a.env), Path: resolvePaths(a.env, args[1:])[0], Code: args[0]}
-			explanation, err := service.Explain(cmd.Context(), req)
-			if err != nil {
-				return err
-			}
-			return writeAs(a.env, format.value, report.NewExplanation(explanation))
-		})
-	}
+	cmd.RunE = a.withService(func(ctx context.Context, service api.Service, args []string) error {
+		req := &api.ExplainRequest{Options: options.options(a.env), Path: resolvePaths(a.env, args[1:])[0], Code: args[0]}
+		explanation, err := service.Explain(ctx, req)
+		if err != nil {
+			return err
+		}
+		return writeAs(a.env, format.value, report.NewExplanation(explanation))
+	})
 	return cmd
 }

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"fmt"
 
 	"github.com/spf13/cobra"
@@ -39,7 +40,7 @@ not do what was asked.`,
 	f := &fixFlags{inspection: addInspectionFlags(cmd), output: addOutputFlags(cmd)}
 	cmd.Flags().BoolVar(&f.unsafe, "unsafe", false, "also apply fixes that may change behaviour")
 	cmd.Flags().BoolVar(&f.diff, "diff", false, "print the changes as a patch and write nothing")
-	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+	cmd.RunE = a.withService(func(ctx context.Context, service api.Service, args []string) error {
 		if format := f.output.format.value; !f.writes() && format != formatText && format != formatJSON {
 			return fmt.Errorf("--format %s has no place for a patch or for fixed text; use text or json", format)
 		}
@@ -51,20 +52,18 @@ not do what was asked.`,
 		if f.writes() {
 			run = write.Apply
 		}
-		return a.withService(cmd.Context(), func(service api.Service) error {
-			progress := startProgress(a.env)
-			outcome, err := run(cmd.Context(), service, &fix.Request{Inspect: *req, Unsafe: f.unsafe, Progress: progress.update})
-			progress.stop()
-			if err != nil {
-				return err
-			}
-			a.status = f.inspection.exitStatus(outcome.Remaining)
-			if f.diff && len(outcome.Changes) > 0 {
-				a.status = max(a.status, ExitFindings)
-			}
-			return a.writeOutcome(f, req, outcome)
-		})
-	}
+		progress := startProgress(a.env)
+		outcome, err := run(ctx, service, &fix.Request{Inspect: *req, Unsafe: f.unsafe, Progress: progress.update})
+		progress.stop()
+		if err != nil {
+			return err
+		}
+		a.status = f.inspection.exitStatus(outcome.Remaining)
+		if f.diff && len(outcome.Changes) > 0 {
+			a.status = max(a.status, ExitFindings)
+		}
+		return a.writeOutcome(f, req, outcome)
+	})
 	return cmd
 }
 

@@ -9,7 +9,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/hotlint/hotlint/internal/api"
 	"github.com/hotlint/hotlint/internal/env"
 	"github.com/hotlint/hotlint/internal/hook"
 	"github.com/hotlint/hotlint/internal/runtime/daemon"
@@ -24,7 +23,7 @@ on standard input, and print at most one reply. The exit status is always 0.
 'hotlint setup AGENT' registers this command.`,
 	}
 	flags := addOptionFlags(cmd)
-	h := &hook.Hook{}
+	h := &hook.Hook{Service: a.service}
 	cmd.Flags().BoolVar(&h.Fix, "fix", false, "format the edited files and apply the safe fixes of their new findings")
 	cmd.Flags().DurationVar(&h.Budget, "budget", hook.DefaultBudget, "wait this long for findings, and leave the rest for the next event")
 
@@ -65,15 +64,6 @@ func (a *app) runHook(ctx context.Context, h *hook.Hook, flags *optionFlags) (er
 		}
 	}
 	h.StateDir = daemon.StateDir(a.env.Environ)
-	release := func() {}
-	defer func() { release() }()
-	h.Connect = func() (api.Service, error) {
-		service, done, err := a.connect(ctx, a.env.Environ)
-		if err == nil {
-			release = done
-		}
-		return service, err
-	}
 
 	reply, err := h.Answer(ctx, event)
 	_, writeErr := a.env.Stdout.Write(reply)

@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"context"
+
 	"github.com/spf13/cobra"
 
 	"github.com/hotlint/hotlint/internal/api"
@@ -19,19 +21,17 @@ func (a *app) lintersCommand() *cobra.Command {
 	format := addChoiceFlag(cmd, "format", "print in this `FORMAT`", formatText, formatJSON)
 	state := addChoiceFlag(cmd, "state", "list only those in this `STATE`", report.LinterStates...)
 	filter := cmd.Flags().String("filter", "", "list only those whose name or summary contains this `TEXT`")
-	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		return a.withService(cmd.Context(), func(service api.Service) error {
-			req := &api.CatalogRequest{Options: options.options(a.env), Path: resolvePaths(a.env, args)[0]}
-			catalog, err := service.Linters(cmd.Context(), req)
-			if err != nil {
-				return err
-			}
-			list, err := report.NewLinters(catalog, a.env.Dir, *filter, state.value)
-			if err != nil {
-				return err
-			}
-			return writeAs(a.env, format.value, list)
-		})
-	}
+	cmd.RunE = a.withService(func(ctx context.Context, service api.Service, args []string) error {
+		req := &api.CatalogRequest{Options: options.options(a.env), Path: resolvePaths(a.env, args)[0]}
+		catalog, err := service.Linters(ctx, req)
+		if err != nil {
+			return err
+		}
+		list, err := report.NewLinters(catalog, a.env.Dir, *filter, state.value)
+		if err != nil {
+			return err
+		}
+		return writeAs(a.env, format.value, list)
+	})
 	return cmd
 }

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"errors"
 
 	"github.com/spf13/cobra"
@@ -21,22 +22,20 @@ add it as a language server for Go, beside gopls.`,
 	compileErrors := cmd.Flags().Bool("compile-errors", true, "report compile errors; set it to false beside gopls")
 	// Some clients add this to the command line of every server.
 	cmd.Flags().Bool("stdio", true, "accepted and ignored")
-	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+	cmd.RunE = a.withService(func(ctx context.Context, service api.Service, _ []string) error {
 		version, _ := versions()
-		return a.withService(cmd.Context(), func(service api.Service) error {
-			err := lsp.Serve(cmd.Context(), a.env.Stdin, a.env.Stdout, lsp.Config{
-				Service:       service,
-				Options:       flags.options(a.env),
-				Dir:           a.env.Dir,
-				CompileErrors: *compileErrors,
-				Version:       version,
-			})
-			if errors.Is(err, lsp.ErrNoShutdown) {
-				a.status = 1
-				return nil
-			}
-			return err
+		err := lsp.Serve(ctx, a.env.Stdin, a.env.Stdout, lsp.Config{
+			Service:       service,
+			Options:       flags.options(a.env),
+			Dir:           a.env.Dir,
+			CompileErrors: *compileErrors,
+			Version:       version,
 		})
-	}
+		if errors.Is(err, lsp.ErrNoShutdown) {
+			a.status = 1
+			return nil
+		}
+		return err
+	})
 	return cmd
 }

@@ -42,7 +42,7 @@ run 'hotlint setup AGENT', or put this entry in its mcp.json.
 	cmd.Flags().DurationVar(&config.Wait, "wait", mcpserver.DefaultWait, "answer with what is done after this long; 0 waits to the end")
 	cmd.Flags().StringVar(&address, "http", "", "serve HTTP on `ADDR`, a loopback PORT or HOST:PORT; requests need the token in HOTLINT_TOKEN")
 	cmd.Flags().BoolVar(&noAuth, "no-auth", false, "with --http on loopback, ask for no token")
-	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+	cmd.RunE = a.withService(func(ctx context.Context, service api.Service, _ []string) error {
 		overHTTP := cmd.Flags().Changed("http")
 		switch {
 		case noAuth && !overHTTP:
@@ -52,6 +52,7 @@ run 'hotlint setup AGENT', or put this entry in its mcp.json.
 		case config.Wait < 0:
 			return errors.New("--wait cannot be negative")
 		}
+		config.Service = service
 		config.Version, _ = versions()
 		config.Options = optionFlags.options(a.env)
 		for _, root := range roots {
@@ -61,16 +62,12 @@ run 'hotlint setup AGENT', or put this entry in its mcp.json.
 			}
 			config.Options.Roots = append(config.Options.Roots, resolved)
 		}
-		// A signal stops the server, whose running calls still need the runtime.
-		return a.withService(context.WithoutCancel(cmd.Context()), func(service api.Service) error {
-			config.Service = service
-			if overHTTP {
-				return a.serveMCPOverHTTP(cmd.Context(), config, address, noAuth)
-			}
-			config.Hooked = a.hooked
-			return mcpserver.New(config).ServeStdio(cmd.Context(), a.env.Stdin, a.env.Stdout)
-		})
-	}
+		if overHTTP {
+			return a.serveMCPOverHTTP(ctx, config, address, noAuth)
+		}
+		config.Hooked = a.hooked
+		return mcpserver.New(config).ServeStdio(ctx, a.env.Stdin, a.env.Stdout)
+	})
 	return cmd
 }
 

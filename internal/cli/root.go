@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -25,8 +26,9 @@ const (
 
 // app is one run of one command.
 type app struct {
-	env     *env.Env
-	connect api.Connector
+	env *env.Env
+	// service connects to the runtime at its first call. Run lets go of that.
+	service func() (api.Service, error)
 	// status is the exit status, unless the command returns an error.
 	status int
 }
@@ -34,7 +36,16 @@ type app struct {
 // Run carries out a command line, given without the program's name, and returns
 // its exit status. Any number of runs may share a process.
 func Run(ctx context.Context, e *env.Env, args []string, connect api.Connector) int {
-	a := &app{env: e, connect: connect}
+	release := func() {}
+	defer func() { release() }()
+	a := &app{env: e, service: sync.OnceValues(func() (api.Service, error) {
+		// A signal stops the command, whose running calls may still need the runtime.
+		service, done, err := connect(context.WithoutCancel(ctx), e.Environ)
+		if err == nil {
+			release = done
+		}
+		return service, err
+	})}
 	err := a.execute(ctx, args)
 	if errors.Is(err, context.Canceled) {
 		err = errors.New("interrupted")
@@ -116,12 +127,13 @@ func (a *app) rootCommand() *cobra.Command {
 	return root
 }
 
-// withService calls use with the runtime, and lets go of it afterwards.
-func (a *app) withService(ctx context.Context, use func(api.Service) error) error {
-	service, release, err := a.connect(ctx, a.env.Environ)
-	if err != nil {
-		return err
+// withService makes the RunE of a command that needs the runtime.
+func (a *app) withService(run func(ctx context.Context, service api.Service, args []string) error) func(*cobra.Command, []string) error {
+	return func(cmd *cobra.Command, args []string) error {
+		service, err := a.service()
+		if err != nil {
+			return err
+		}
+		return run(cmd.Context(), service, args)
 	}
-	defer release()
-	return use(service)
 }

@@ -21,25 +21,23 @@ the present one. Nothing is written. What could not be counted goes to stderr.`,
 		Args:    a.optionalPath(0),
 	}
 	options := addOptionFlags(cmd).withNoConfig(cmd)
-	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		return a.withService(cmd.Context(), func(service api.Service) error {
-			progress := startProgress(a.env)
-			suggestion, err := suggest.Config(cmd.Context(), followed{service, progress}, options.options(a.env), resolvePaths(a.env, args)[0])
-			progress.stop()
-			if err != nil {
-				return err
-			}
-			uncounted := &api.Result{Skipped: suggestion.Skipped, Notices: suggestion.Notices}
-			if uncounted.Skips(api.Failed) {
-				a.status = ExitTrouble
-			}
-			for _, remark := range report.New(uncounted, a.env.Dir).Remarks() {
-				fmt.Fprintln(a.env.Stderr, printable(remark))
-			}
-			_, err = fmt.Fprint(a.env.Stdout, suggestion.Text)
+	cmd.RunE = a.withService(func(ctx context.Context, service api.Service, args []string) error {
+		progress := startProgress(a.env)
+		suggestion, err := suggest.Config(ctx, followed{service, progress}, options.options(a.env), resolvePaths(a.env, args)[0])
+		progress.stop()
+		if err != nil {
 			return err
-		})
-	}
+		}
+		uncounted := &api.Result{Skipped: suggestion.Skipped, Notices: suggestion.Notices}
+		if uncounted.Skips(api.Failed) {
+			a.status = ExitTrouble
+		}
+		for _, remark := range report.New(uncounted, a.env.Dir).Remarks() {
+			fmt.Fprintln(a.env.Stderr, printable(remark))
+		}
+		_, err = fmt.Fprint(a.env.Stdout, suggestion.Text)
+		return err
+	})
 	return cmd
 }
 

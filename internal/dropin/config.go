@@ -56,8 +56,8 @@ func (in *invocation) firstPath() string {
 	return in.Env.Resolve(env.TrimPattern(in.args[0]))
 }
 
-// options are what the command line means to a worker.
-func (in *invocation) options() (api.Options, error) {
+// workerOptions are what the command line means to a worker.
+func (in *invocation) workerOptions() (api.Options, error) {
 	path, err := in.findConfig()
 	options := api.Options{Config: path, NoConfig: path == "", Env: in.Env.Environ, RunKeys: map[string]string{}}
 	options.BuildTags, _ = in.flags.GetStringSlice("build-tags") // fmt has none
@@ -72,23 +72,25 @@ func (in *invocation) options() (api.Options, error) {
 	return options, err
 }
 
-// loadConfig returns the config with the flags applied, but without the built-in
+// loadConfig loads the config with the flags applied, but without the built-in
 // linters' settings. The text comes from a worker, which vets and converts it.
-func (in *invocation) loadConfig(ctx context.Context, service api.Service, log logutils.Log) (*config.Config, api.Options, error) {
-	options, err := in.options()
-	if err != nil {
-		return nil, options, err
+func (in *invocation) loadConfig(ctx context.Context, log logutils.Log) (err error) {
+	if in.service, err = in.Service(); err != nil {
+		return err
 	}
-	catalog, err := service.Linters(ctx, &api.CatalogRequest{Options: options, Path: in.firstPath(), SourceOnly: true})
+	if in.options, err = in.workerOptions(); err != nil {
+		return err
+	}
+	catalog, err := in.service.Linters(ctx, &api.CatalogRequest{Options: in.options, Path: in.firstPath(), SourceOnly: true})
 	if err != nil {
-		return nil, options, err
+		return err
 	}
 	if err := in.mergeSource(catalog.Source); err != nil {
-		return nil, options, err
+		return err
 	}
 	// Given these, the loader neither runs a program nor asks for the working directory.
-	cfg := &config.Config{InternalCmdTest: in.isOn("internal-cmd-test")}
-	cfg.SetConfigDir(in.basePath(options.Config))
+	in.cfg = &config.Config{InternalCmdTest: in.isOn("internal-cmd-test")}
+	in.cfg.SetConfigDir(in.basePath())
 	in.viper.Set("run.relative-path-mode", fsutils.RelativePathModeCfg)
 	in.viper.Set("run.go", anyGo)
 
@@ -96,14 +98,15 @@ func (in *invocation) loadConfig(ctx context.Context, service api.Service, log l
 	if in.command == "fmt" {
 		newLoader = config.NewFormattersLoader
 	}
-	loader := newLoader(log.Child(logutils.DebugKeyConfigReader), in.viper, in.flags, config.LoaderOptions{NoConfig: true}, cfg, nil)
+	log = log.Child(logutils.DebugKeyConfigReader)
+	loader := newLoader(log, in.viper, in.flags, config.LoaderOptions{NoConfig: true}, in.cfg, nil)
 	if err := loader.Load(config.LoadOptions{Validation: true}); err != nil {
-		return nil, options, fmt.Errorf("can't load config: %w", err)
+		return fmt.Errorf("can't load config: %w", err)
 	}
-	if options.Config != "" {
-		log.Child(logutils.DebugKeyConfigReader).Infof("Used config file %s", env.Relative(in.Env.Dir, options.Config))
+	if in.options.Config != "" {
+		log.Infof("Used config file %s", env.Relative(in.Env.Dir, in.options.Config))
 	}
-	return cfg, options, nil
+	return nil
 }
 
 // mergeSource puts the keys that a front end needs below the flags.
@@ -124,15 +127,15 @@ func (in *invocation) mergeSource(text string) error {
 }
 
 // basePath is where relative paths start, by run.relative-path-mode.
-func (in *invocation) basePath(configFile string) string {
+func (in *invocation) basePath() string {
 	dir := in.Env.Dir
 	switch mode := in.viper.GetString("run.relative-path-mode"); {
 	case mode == fsutils.RelativePathModeGoMod:
 		return cmp.Or(env.Nearest(dir, "go.mod"), dir)
 	case mode == fsutils.RelativePathModeGitRoot:
 		return cmp.Or(git.WorkTree(dir), dir)
-	case mode == fsutils.RelativePathModeWd || configFile == "":
+	case mode == fsutils.RelativePathModeWd || in.options.Config == "":
 		return dir
 	}
-	return filepath.Dir(in.Env.Resolve(configFile))
+	return filepath.Dir(in.Env.Resolve(in.options.Config))
 }

@@ -18,6 +18,7 @@ import (
 	"strings"
 
 	"github.com/golangci/golangci-lint/v2/pkg/commands"
+	"github.com/golangci/golangci-lint/v2/pkg/config"
 	"github.com/golangci/golangci-lint/v2/pkg/exitcodes"
 	"github.com/golangci/golangci-lint/v2/pkg/logutils"
 	"github.com/spf13/cobra"
@@ -32,8 +33,8 @@ import (
 // Program is hotlint in golangci-lint's place, for one caller.
 type Program struct {
 	Env      *env.Env
-	Connect  api.Connector
-	StoreDir string // the disk cache
+	Service  func() (api.Service, error) // called only for run and fmt
+	StoreDir string                      // the disk cache
 	// Version is golangci-lint's. Both are as the go command records them.
 	Version, HotlintVersion string
 }
@@ -46,6 +47,10 @@ type invocation struct {
 	args    []string
 	viper   *viper.Viper // set for run and fmt
 	log     logutils.Log
+	// loadConfig sets these.
+	service api.Service
+	options api.Options
+	cfg     *config.Config
 	// Output is held until the end, so that a command can still be declined, and a
 	// slow reader holds up nobody else.
 	stdout, stderr bytes.Buffer
@@ -61,11 +66,11 @@ func (p *Program) Run(ctx context.Context, args []string) int {
 	var err error
 	switch {
 	case in.command == "run":
-		status, err = in.withService(ctx, in.run)
+		status, err = in.run(ctx)
 	case p.Env.Forwarded:
 		err = errDeclined
 	case in.command == "fmt":
-		status, err = in.withService(ctx, in.format)
+		status, err = in.format(ctx)
 	case in.command == "cache status":
 		in.cacheStatus()
 	case in.command == "cache clean":
@@ -124,15 +129,6 @@ func (in *invocation) flag(name string) string {
 }
 
 func (in *invocation) isOn(flag string) bool { return in.flag(flag) == "true" }
-
-func (in *invocation) withService(ctx context.Context, command func(context.Context, api.Service) (int, error)) (int, error) {
-	service, release, err := in.Connect(ctx, in.Env.Environ)
-	if err != nil {
-		return 0, err
-	}
-	defer release()
-	return command(ctx, service)
-}
 
 // fail logs an error, and returns the status that it earns.
 func (in *invocation) fail(err error) int {

@@ -24,16 +24,16 @@ type goFile struct {
 
 // findFiles returns each Go file in and below the arguments once, whatever its
 // build constraints, unless formatters.exclusions.paths covers it.
-func (f *formatting) findFiles() (files []goFile, err error) {
-	exclusions := f.cfg.Formatters.Exclusions
-	excluder, err := processors.NewExclusionPaths(f.log, &config.LinterExclusions{Paths: exclusions.Paths, WarnUnused: exclusions.WarnUnused})
+func (in *invocation) findFiles() (files []goFile, err error) {
+	exclusions := in.cfg.Formatters.Exclusions
+	excluder, err := processors.NewExclusionPaths(in.log, &config.LinterExclusions{Paths: exclusions.Paths, WarnUnused: exclusions.WarnUnused})
 	if err != nil {
 		return nil, err
 	}
 	defer excluder.Finish()
 	roots := []string{"."}
-	if len(f.args) > 0 {
-		roots = f.args
+	if len(in.args) > 0 {
+		roots = in.args
 	}
 	seen := map[string]bool{}
 	for _, root := range roots {
@@ -43,13 +43,13 @@ func (f *formatting) findFiles() (files []goFile, err error) {
 			return nil, err
 		}
 		for _, name := range names {
-			path := f.Env.Resolve(name)
-			relative, _ := filepath.Rel(f.cfg.GetBasePath(), filepath.Join(f.Env.Resolve(filepath.Dir(name)), filepath.Base(name)))
+			path := in.Env.Resolve(name)
+			relative, _ := filepath.Rel(in.cfg.GetBasePath(), filepath.Join(in.Env.Resolve(filepath.Dir(name)), filepath.Base(name)))
 			kept, _ := excluder.Process([]*result.Issue{{RelativePath: relative}}) // it has no errors
 			switch info, err := os.Stat(path); {
 			case len(kept) == 0 || seen[path]:
-			case !env.Within(f.Env.Resolve(root), path):
-				f.warnUnformatted(name, "it is a link to a file outside the named paths")
+			case !env.Within(in.Env.Resolve(root), path):
+				in.warnUnformatted(name, "it is a link to a file outside the named paths")
 			case err != nil:
 				return nil, err
 			default:
@@ -78,6 +78,6 @@ func goFilesBelow(root string) (names []string, err error) {
 	return names, err
 }
 
-func (f *formatting) warnUnformatted(path, reason string) {
-	f.log.Warnf("Not fully formatted: %s: %s", report.Path(f.Env.Dir, path), reason)
+func (in *invocation) warnUnformatted(path, reason string) {
+	in.log.Warnf("Not fully formatted: %s: %s", report.Path(in.Env.Dir, path), reason)
 }

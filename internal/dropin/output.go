@@ -72,7 +72,7 @@ func (r *run) outputFiles() map[string]string {
 }
 
 // confineOutput vets the output files that the config chooses. A flag may choose any.
-func (r *run) confineOutput(configFile string) error {
+func (r *run) confineOutput() error {
 	for format, path := range r.outputFiles() {
 		flag := "output." + format + ".path"
 		if r.flags.Changed(flag) || path == os.DevNull {
@@ -82,7 +82,7 @@ func (r *run) confineOutput(configFile string) error {
 			path = filepath.Join(r.cfg.GetBasePath(), path)
 		}
 		// The printer makes the directories by the cleaned path, which may lead elsewhere.
-		if err := cmp.Or(r.confine(path, configFile), r.confine(filepath.Clean(path), configFile)); err != nil {
+		if err := cmp.Or(r.confine(path, r.options.Config), r.confine(filepath.Clean(path), r.options.Config)); err != nil {
 			return fmt.Errorf("output.formats.%s.path: %w; move it inside, or pass it as --%s", format, err, flag)
 		}
 	}

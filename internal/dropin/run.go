@@ -6,7 +6,6 @@ import (
 	"os"
 	"slices"
 
-	"github.com/golangci/golangci-lint/v2/pkg/config"
 	"github.com/golangci/golangci-lint/v2/pkg/exitcodes"
 	"github.com/golangci/golangci-lint/v2/pkg/lint/linter"
 	"github.com/golangci/golangci-lint/v2/pkg/logutils"
@@ -26,15 +25,14 @@ type run struct {
 	// the exit status follows. The invocation's takes what golangci-lint would not say.
 	log     logutils.Log
 	report  stockreport.Data
-	cfg     *config.Config
 	enabled map[string]*linter.Config
 	targets []target
 }
 
-func (in *invocation) run(ctx context.Context, service api.Service) (int, error) {
+func (in *invocation) run(ctx context.Context) (int, error) {
 	r := &run{invocation: in}
 	r.log = stockreport.NewLogWrapper(in.log, &r.report)
-	req, err := r.prepare(ctx, service)
+	req, err := r.prepare(ctx)
 	if err != nil {
 		return 0, err
 	}
@@ -43,7 +41,7 @@ func (in *invocation) run(ctx context.Context, service api.Service) (int, error)
 		ctx, cancel = context.WithTimeout(ctx, timeout)
 		defer cancel()
 	}
-	result, err := r.inspect(ctx, service, req)
+	result, err := r.inspect(ctx, req)
 	if err != nil {
 		return 0, err
 	}
@@ -64,16 +62,15 @@ func (in *invocation) run(ctx context.Context, service api.Service) (int, error)
 }
 
 // prepare loads the config, and returns what it and the command line ask for.
-func (r *run) prepare(ctx context.Context, service api.Service) (req *api.InspectRequest, err error) {
-	req = &api.InspectRequest{}
-	if r.cfg, req.Options, err = r.loadConfig(ctx, service, r.log); err != nil {
+func (r *run) prepare(ctx context.Context) (req *api.InspectRequest, err error) {
+	if err := r.loadConfig(ctx, r.log); err != nil {
 		return nil, err
 	}
 	// A patch may be one of the caller's descriptors, as from <(git diff).
 	if r.Env.Forwarded && (r.cfg.Issues.NeedFix || len(r.outputFiles()) > 0 || r.flag("new-from-patch") != "") {
 		return nil, errDeclined
 	}
-	if err := r.confineOutput(req.Options.Config); err != nil {
+	if err := r.confineOutput(); err != nil {
 		return nil, err
 	}
 	for _, flag := range []string{"cpu-profile-path", "mem-profile-path", "trace-path"} {
@@ -81,6 +78,7 @@ func (r *run) prepare(ctx context.Context, service api.Service) (req *api.Inspec
 			r.invocation.log.Warnf("--%s is ignored: the analysis runs in other processes", flag)
 		}
 	}
+	req = &api.InspectRequest{Options: r.options}
 	if req.Query.Selection, err = r.chooseLinters(); err != nil {
 		return nil, err
 	}
@@ -119,12 +117,12 @@ func (r *run) chooseLines(query *api.Query) (err error) {
 }
 
 // inspect returns the findings, less those that it was asked to fix.
-func (r *run) inspect(ctx context.Context, service api.Service, req *api.InspectRequest) (*api.Result, error) {
+func (r *run) inspect(ctx context.Context, req *api.InspectRequest) (*api.Result, error) {
 	if !r.cfg.Issues.NeedFix {
 		req.Last = true
-		return service.Inspect(ctx, req, nil)
+		return r.service.Inspect(ctx, req, nil)
 	}
-	outcome, err := write.Apply(ctx, service, &fix.Request{Inspect: *req, Unsafe: true})
+	outcome, err := write.Apply(ctx, r.service, &fix.Request{Inspect: *req, Unsafe: true})
 	if err != nil {
 		return nil, err
 	}

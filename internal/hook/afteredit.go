@@ -176,7 +176,7 @@ func (h *handling) unsettled(edited map[string]textID) baseline {
 // checkConfig says so if an edit left a config unusable. The findings that a
 // new config uncovers are old ones.
 func (h *handling) checkConfig(ctx context.Context, path string) {
-	service, err := h.connect()
+	service, err := h.Service()
 	if err == nil {
 		_, err = service.Linters(ctx, &api.CatalogRequest{Options: h.Options, Path: filepath.Dir(path)})
 	}

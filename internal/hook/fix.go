@@ -27,7 +27,11 @@ func (r *review) fix(ctx context.Context, edited []string) ([]fix.Change, error)
 		return nil, nil
 	}
 
-	outcome, err := write.Apply(ctx, r.service, &fix.Request{
+	service, err := r.Service()
+	if err != nil {
+		return nil, err
+	}
+	outcome, err := write.Apply(ctx, service, &fix.Request{
 		Inspect:     api.InspectRequest{Options: r.Options, Query: api.Query{IgnoreNew: true}, Paths: paths},
 		Select:      wanted,
 		KeepImports: true,

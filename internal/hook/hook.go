@@ -28,8 +28,8 @@ const grace = 10 * time.Second
 
 // Hook holds what answering an event needs.
 type Hook struct {
-	// Connect is called at most once, and only when there is Go code to check.
-	Connect  func() (api.Service, error)
+	// Service is called only when there is Go code to check.
+	Service  func() (api.Service, error)
 	Options  api.Options
 	StateDir string // sessions are kept below it
 	Budget   time.Duration
@@ -42,7 +42,6 @@ type handling struct {
 	*session
 	event    *Event
 	deadline time.Time
-	service  api.Service
 	repo     *repository // the one last asked for
 	// warnings are the sentences about what went unchecked, and notes those about
 	// anything else but findings.
@@ -105,16 +104,9 @@ func (hook *Hook) store(session string) (store, error) {
 	return openStore(filepath.Join(hook.StateDir, "sessions"), session)
 }
 
-func (h *handling) connect() (_ api.Service, err error) {
-	if h.service == nil {
-		h.service, err = h.Connect()
-	}
-	return h.service, err
-}
-
 // inspect runs a request within what is left of the budget.
 func (h *handling) inspect(ctx context.Context, req api.InspectRequest) (*api.Result, error) {
-	service, err := h.connect()
+	service, err := h.Service()
 	if err != nil {
 		return nil, err
 	}
