@@ -7,6 +7,8 @@ import (
 	"strings"
 	"unicode"
 
+	"go.lsp.dev/protocol"
+
 	"github.com/hotlint/hotlint/internal/api"
 	"github.com/hotlint/hotlint/internal/report"
 )
@@ -67,7 +69,7 @@ func (t *textWriter) remarks(r *report.Report) {
 
 func (t *textWriter) finding(f *api.Finding) {
 	mark := yellow
-	if report.SeverityOf(f) == report.Error {
+	if report.SeverityOf(f) == protocol.DiagnosticSeverityError {
 		mark = red
 	}
 	place := report.Place(t.dir, f.Path, f.At)

@@ -70,7 +70,7 @@ func (s *server) codeActions(ctx context.Context, snap *snapshot, params *protoc
 		return nil, err
 	}
 	var actions []codeAction
-	for _, action := range offers(doc, v.files[doc.id], report.Range{Start: position(params.Range.Start), End: position(params.Range.End)}) {
+	for _, action := range offers(doc, v.files[doc.id], params.Range) {
 		if !wants(only, action.Kind) {
 			continue
 		}
@@ -96,7 +96,7 @@ func wants(only []protocol.CodeActionKind, kind protocol.CodeActionKind) bool {
 
 // offers lists the actions for the findings on some lines, without their edits:
 // fixes, then ways to ignore, then fix-all.
-func offers(doc *document, file fileVerdict, lines report.Range) []codeAction {
+func offers(doc *document, file fileVerdict, lines protocol.Range) []codeAction {
 	var fixes, ignores, all []codeAction
 	for i := range file.findings {
 		f, d := &file.findings[i], file.diagnostics[i:i+1]

@@ -10,7 +10,6 @@ import (
 	"go.lsp.dev/protocol"
 
 	"github.com/hotlint/hotlint/internal/api"
-	"github.com/hotlint/hotlint/internal/report"
 	"github.com/hotlint/hotlint/internal/source"
 	"github.com/hotlint/hotlint/test/testenv"
 )
@@ -186,15 +185,15 @@ func fail(any) error { return nil }
 func TestFormatting(t *testing.T) {
 	t.Parallel()
 	e := startEditor(t, module(t, "[]", "formatters:\n  enable: [gofumpt]\n"), nil)
-	format := func() (edits []textEdit) {
+	format := func() (edits []protocol.TextEdit) {
 		e.call("textDocument/formatting", object{"textDocument": e.about("a.go"), "options": object{"tabSize": 4, "insertSpaces": true}}, &edits)
 		return edits
 	}
 	e.openText("a.go", "package m\r\n\r\nfunc Run() {\r\n\r\n\tprintln(\"😀\",1)\r\n}\r\n")
-	at := report.Position{Line: 4, Character: 14}
-	want := []textEdit{
-		{report.Range{Start: report.Position{Line: 3}, End: report.Position{Line: 4}}, ""}, // gofumpt's, not gofmt's
-		{report.Range{Start: at, End: at}, " "},
+	at := protocol.Position{Line: 4, Character: 14}
+	want := []protocol.TextEdit{
+		{Range: protocol.Range{Start: protocol.Position{Line: 3}, End: protocol.Position{Line: 4}}, NewText: ""}, // gofumpt's, not gofmt's
+		{Range: protocol.Range{Start: at, End: at}, NewText: " "},
 	}
 	if edits := format(); !slices.Equal(edits, want) {
 		t.Fatalf("got %+v, want %+v", edits, want)
@@ -220,7 +219,7 @@ func TestFormattingKeepsWhatIsNotLayout(t *testing.T) {
 		{"web/node_modules/x/x.go", "package x\n\n", messy},
 	} {
 		e.openText(c.name, c.header+messy)
-		var edits []textEdit
+		var edits []protocol.TextEdit
 		e.call("textDocument/formatting", object{"textDocument": e.about(c.name), "options": object{"tabSize": 4, "insertSpaces": true}}, &edits)
 		e.edit(c.name, edits)
 		e.expectText(c.name, c.header+c.want)

@@ -13,6 +13,7 @@ import (
 	"testing"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
+	"go.lsp.dev/protocol"
 
 	"github.com/hotlint/hotlint/internal/report"
 	"github.com/hotlint/hotlint/internal/source"
@@ -88,11 +89,11 @@ func Run(n int, p *int) int {
 		}
 		return diagnostics[i]
 	}
-	if d := byCode("SA1019"); !slices.Equal(d.Tags, []report.Tag{report.Deprecated}) || d.Range.Start != (report.Position{Line: 7, Character: 13}) ||
+	if d := byCode("SA1019"); !slices.Equal(d.Tags, []protocol.DiagnosticTag{protocol.DiagnosticTagDeprecated}) || d.Range.Start != (protocol.Position{Line: 7, Character: 13}) ||
 		!strings.HasSuffix(d.CodeDescription.Href, "SA1019") {
 		t.Errorf("want a tag, a link and a start after the emoji: %+v", d)
 	}
-	if d := byCode("unused"); !slices.Equal(d.Tags, []report.Tag{report.Unnecessary}) {
+	if d := byCode("unused"); !slices.Equal(d.Tags, []protocol.DiagnosticTag{protocol.DiagnosticTagUnnecessary}) {
 		t.Errorf("want a tag: %+v", d)
 	}
 	if !slices.ContainsFunc(diagnostics, func(d diagnostic) bool { return len(d.RelatedInformation) > 0 }) {
@@ -311,7 +312,7 @@ func TestTwoThousandRapidChanges(t *testing.T) {
 		e.notify("textDocument/didChange", object{
 			"textDocument": object{"uri": e.uri("typed.go"), "version": b.version},
 			"contentChanges": []object{{
-				"range": report.Range{Start: report.Position{Line: 3 + at}, End: report.Position{Line: 3 + at + remove}},
+				"range": protocol.Range{Start: protocol.Position{Line: uint32(3 + at)}, End: protocol.Position{Line: uint32(3 + at + remove)}},
 				"text":  strings.Join(add, ""),
 			}},
 		})

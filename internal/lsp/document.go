@@ -51,7 +51,7 @@ func applyChanges(raw []byte, changes []protocol.TextDocumentContentChangeEvent,
 		case *protocol.TextDocumentContentChangeWholeDocument:
 			raw = []byte(change.Text)
 		case *protocol.TextDocumentContentChangePartial:
-			start, end := encoding.Offset(raw, position(change.Range.Start)), encoding.Offset(raw, position(change.Range.End))
+			start, end := encoding.Offset(raw, change.Range.Start), encoding.Offset(raw, change.Range.End)
 			if end < start {
 				return nil, errors.New("a change ends before it starts")
 			}
@@ -63,15 +63,11 @@ func applyChanges(raw []byte, changes []protocol.TextDocumentContentChangeEvent,
 	return raw, nil
 }
 
-func position(p protocol.Position) report.Position {
-	return report.Position{Line: int(p.Line), Character: int(p.Character)}
-}
-
 // rawRange turns a range in a normalised text into one in the client's. They
 // differ only on the first line, after a byte order mark.
-func rawRange(raw []byte, r report.Range, encoding report.Encoding) report.Range {
+func rawRange(raw []byte, r protocol.Range, encoding report.Encoding) protocol.Range {
 	if bytes.HasPrefix(raw, []byte(source.ByteOrderMark)) {
-		for _, p := range []*report.Position{&r.Start, &r.End} {
+		for _, p := range []*protocol.Position{&r.Start, &r.End} {
 			if p.Line == 0 {
 				p.Character += encoding.Position(raw, len(source.ByteOrderMark)).Character
 			}

@@ -17,22 +17,22 @@ import (
 // place is a byte offset with its position, as an editor counts.
 type place struct {
 	offset int
-	at     report.Position
+	at     protocol.Position
 }
 
 // modelPlaces lists each place that a cursor can be in, by the protocol's rules.
 func modelPlaces(text string, encoding report.Encoding) []place {
 	var places []place
-	var at report.Position
+	var at protocol.Position
 	for offset, r := range text {
 		if r != '\n' || !strings.HasSuffix(text[:offset], "\r") {
 			places = append(places, place{offset, at})
 		}
 		switch {
 		case r == '\n':
-			at = report.Position{Line: at.Line + 1}
+			at = protocol.Position{Line: at.Line + 1}
 		case encoding == report.UTF8:
-			at.Character += utf8.RuneLen(r)
+			at.Character += uint32(utf8.RuneLen(r))
 		case encoding == report.UTF16 && r > 0xFFFF:
 			at.Character += 2
 		default:
@@ -42,16 +42,16 @@ func modelPlaces(text string, encoding report.Encoding) []place {
 	return append(places, place{len(text), at})
 }
 
-func modelPosition(text string, offset int, encoding report.Encoding) report.Position {
+func modelPosition(text string, offset int, encoding report.Encoding) protocol.Position {
 	places := modelPlaces(text[:offset], encoding)
 	return places[len(places)-1].at
 }
 
 // modelApply applies edits, which must be in order and at places that exist.
-func modelApply(t *testing.T, text string, edits []textEdit, encoding report.Encoding) string {
+func modelApply(t *testing.T, text string, edits []protocol.TextEdit, encoding report.Encoding) string {
 	t.Helper()
 	places := modelPlaces(text, encoding)
-	next := func(at report.Position) int {
+	next := func(at protocol.Position) int {
 		i := slices.IndexFunc(places, func(p place) bool { return p.at == at })
 		if i < 0 {
 			t.Fatalf("%+v is out of order, or no place in %q: %+v", at, text, edits)
@@ -86,10 +86,6 @@ func addSeeds(f *testing.F) {
 	}
 }
 
-func wirePosition(p report.Position) protocol.Position {
-	return protocol.Position{Line: uint32(p.Line), Character: uint32(p.Character)}
-}
-
 // FuzzChanges checks that the server's copy of a buffer follows the editor's.
 func FuzzChanges(f *testing.F) {
 	addSeeds(f)
@@ -107,7 +103,7 @@ func FuzzChanges(f *testing.F) {
 				j := i + random.IntN(min(5, len(places)-i))
 				from, to := places[i], places[j]
 				if j+1 == len(places) || places[j+1].at.Line > to.at.Line {
-					to.at.Character += random.IntN(3) // past a line's end means its end
+					to.at.Character += uint32(random.IntN(3)) // past a line's end means its end
 				}
 				next := text[:from.offset] + typed + text[to.offset:]
 				if strings.HasSuffix(next, "\r") {
@@ -115,7 +111,7 @@ func FuzzChanges(f *testing.F) {
 				}
 				text = next
 				changes = append(changes, &protocol.TextDocumentContentChangePartial{
-					Range: protocol.Range{Start: wirePosition(from.at), End: wirePosition(to.at)}, Text: typed,
+					Range: protocol.Range{Start: from.at, End: to.at}, Text: typed,
 				})
 			}
 			if got, err := applyChanges([]byte(first), changes, encoding); err != nil || string(got) != text {
@@ -144,7 +140,7 @@ func FuzzPositions(f *testing.F) {
 				want = want[1:]
 			}
 			for i, p := range modelPlaces(text, report.UTF8) {
-				at, line := api.Position{Line: p.at.Line + 1, Column: p.at.Character + 1}, textLines[p.at.Line]
+				at, line := api.Position{Line: int(p.at.Line) + 1, Column: int(p.at.Character) + 1}, textLines[p.at.Line]
 				got := rawRange([]byte(raw), encoding.Range(api.Range{Start: at, End: at, StartLine: line, EndLine: line}), encoding)
 				if got.Start != want[i].at || got.End != want[i].at {
 					t.Fatalf("%s: %+v became %+v, want %+v", encoding, at, got, want[i].at)

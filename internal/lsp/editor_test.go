@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"go.lsp.dev/jsonrpc2"
+	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
 	"github.com/hotlint/hotlint/internal/report"
@@ -184,24 +185,24 @@ func (e *editor) close(name string) {
 }
 
 // span returns where a buffer first has some text.
-func (e *editor) span(name, part string) report.Range {
+func (e *editor) span(name, part string) protocol.Range {
 	e.t.Helper()
 	text := e.buffers[name].text
 	start := strings.Index(text, part)
 	if start < 0 {
 		e.t.Fatalf("%s has no %q:\n%s", name, part, text)
 	}
-	return report.Range{Start: modelPosition(text, start, e.encoding), End: modelPosition(text, start+len(part), e.encoding)}
+	return protocol.Range{Start: modelPosition(text, start, e.encoding), End: modelPosition(text, start+len(part), e.encoding)}
 }
 
 // replace types over the first occurrence of some text.
 func (e *editor) replace(name, old, text string) {
 	e.t.Helper()
-	e.edit(name, []textEdit{{e.span(name, old), text}})
+	e.edit(name, []protocol.TextEdit{{Range: e.span(name, old), NewText: text}})
 }
 
 // edit applies edits that all refer to the buffer's present text.
-func (e *editor) edit(name string, edits []textEdit) {
+func (e *editor) edit(name string, edits []protocol.TextEdit) {
 	e.t.Helper()
 	b := e.buffers[name]
 	changes := []object{}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/aymanbagabas/go-udiff"
+	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
 	"github.com/hotlint/hotlint/internal/fix"
@@ -12,18 +13,15 @@ import (
 	"github.com/hotlint/hotlint/internal/source"
 )
 
-type textEdit struct {
-	Range   report.Range `json:"range"`
-	NewText string       `json:"newText"`
-}
-
+// workspaceEdit keeps the client's spelling of each URI when it is decoded, which
+// the library's type would not.
 type workspaceEdit struct {
 	DocumentChanges []documentEdit `json:"documentChanges"`
 }
 
 type documentEdit struct {
-	TextDocument versionedDocument `json:"textDocument"`
-	Edits        []textEdit        `json:"edits"`
+	TextDocument versionedDocument   `json:"textDocument"`
+	Edits        []protocol.TextEdit `json:"edits"`
 }
 
 type versionedDocument struct {
@@ -33,19 +31,19 @@ type versionedDocument struct {
 
 // textEdits returns small edits that turn a client's text into another, keeping
 // its line endings and byte order mark. The small size keeps cursors and marks in place.
-func textEdits(raw, wanted []byte, encoding report.Encoding) []textEdit {
+func textEdits(raw, wanted []byte, encoding report.Encoding) []protocol.TextEdit {
 	newline := "\n"
 	if 2*bytes.Count(raw, []byte("\r\n")) > bytes.Count(raw, []byte("\n")) {
 		newline = "\r\n"
 	}
-	edits := []textEdit{}
+	edits := []protocol.TextEdit{}
 	replace := func(line int, before, after []string) {
 		old := []byte(strings.Join(before, ""))
 		for _, edit := range udiff.Bytes(old, []byte(strings.Join(after, ""))) {
-			r := report.Range{Start: encoding.Position(old, edit.Start), End: encoding.Position(old, edit.End)}
-			r.Start.Line += line
-			r.End.Line += line
-			edits = append(edits, textEdit{rawRange(raw, r, encoding), strings.ReplaceAll(edit.New, "\n", newline)})
+			r := protocol.Range{Start: encoding.Position(old, edit.Start), End: encoding.Position(old, edit.End)}
+			r.Start.Line += uint32(line)
+			r.End.Line += uint32(line)
+			edits = append(edits, protocol.TextEdit{Range: rawRange(raw, r, encoding), NewText: strings.ReplaceAll(edit.New, "\n", newline)})
 		}
 	}
 	have, want := lines(raw), lines(wanted)

@@ -13,7 +13,7 @@ import (
 	"github.com/hotlint/hotlint/internal/source/gofile"
 )
 
-func (s *server) format(ctx context.Context, snap *snapshot, params *protocol.DocumentFormattingParams) ([]textEdit, error) {
+func (s *server) format(ctx context.Context, snap *snapshot, params *protocol.DocumentFormattingParams) ([]protocol.TextEdit, error) {
 	doc, err := snap.document(params.TextDocument.URI)
 	if err != nil || doc.kind != goFile || fix.InNodeModules(doc.path) {
 		return nil, err

@@ -11,7 +11,6 @@ import (
 	"go.lsp.dev/protocol"
 
 	"github.com/hotlint/hotlint/internal/api"
-	"github.com/hotlint/hotlint/internal/report"
 	"github.com/hotlint/hotlint/internal/source/gofile"
 )
 
@@ -21,7 +20,7 @@ const hoverPatience = time.Second
 
 type hover struct {
 	Contents protocol.MarkupContent `json:"contents"`
-	Range    report.Range           `json:"range"`
+	Range    protocol.Range         `json:"range"`
 }
 
 // hover explains the linter named in a //nolint, or the rules that a place breaks.
@@ -30,10 +29,9 @@ func (s *server) hover(ctx context.Context, snap *snapshot, params *protocol.Hov
 	if err != nil || doc.kind == otherFile {
 		return nil, err
 	}
-	at := position(params.Position)
-	codes, covered := s.directiveAt(doc, at)
+	codes, covered := s.directiveAt(doc, params.Position)
 	if codes == nil {
-		codes, covered = s.rulesAt(ctx, doc, at)
+		codes, covered = s.rulesAt(ctx, doc, params.Position)
 	}
 	var texts []string
 	for _, code := range codes {
@@ -56,22 +54,22 @@ func (s *server) hover(ctx context.Context, snap *snapshot, params *protocol.Hov
 }
 
 // directiveAt returns the name under a position, if that is in a //nolint's list.
-func (s *server) directiveAt(doc *document, at report.Position) ([]string, report.Range) {
+func (s *server) directiveAt(doc *document, at protocol.Position) ([]string, protocol.Range) {
 	encoding := s.client.encoding
 	offset := encoding.Offset(doc.raw, at)
 	for _, comment := range gofile.Skim(doc.raw).Touching(gofile.Span{Start: offset, End: offset}) {
 		nolint, _ := gofile.ParseNolint(comment.Text)
 		for i, name := range nolint.Names {
 			if from, to := comment.Start+name.Start, comment.Start+name.End; from <= offset && offset <= to {
-				return nolint.Linters[i : i+1], report.Range{Start: encoding.Position(doc.raw, from), End: encoding.Position(doc.raw, to)}
+				return nolint.Linters[i : i+1], protocol.Range{Start: encoding.Position(doc.raw, from), End: encoding.Position(doc.raw, to)}
 			}
 		}
 	}
-	return nil, report.Range{}
+	return nil, protocol.Range{}
 }
 
 // rulesAt returns the rules of the findings under a position.
-func (s *server) rulesAt(ctx context.Context, doc *document, at report.Position) (codes []string, covered report.Range) {
+func (s *server) rulesAt(ctx context.Context, doc *document, at protocol.Position) (codes []string, covered protocol.Range) {
 	ctx, cancel := context.WithTimeout(ctx, hoverPatience)
 	defer cancel()
 	v, err := s.await(ctx, doc)
@@ -90,7 +88,7 @@ func (s *server) rulesAt(ctx context.Context, doc *document, at report.Position)
 	return codes, covered
 }
 
-func precedes(a, b report.Position) bool {
+func precedes(a, b protocol.Position) bool {
 	return a.Line < b.Line || a.Line == b.Line && a.Character < b.Character
 }
 

@@ -10,7 +10,6 @@ import (
 
 	"github.com/hotlint/hotlint/internal/api"
 	"github.com/hotlint/hotlint/internal/fix"
-	"github.com/hotlint/hotlint/internal/report"
 	"github.com/hotlint/hotlint/internal/source"
 	"github.com/hotlint/hotlint/internal/source/gofile"
 )
@@ -37,8 +36,8 @@ func (s *server) ignoreOnLine(ctx context.Context, req *fix.Request, doc *docume
 	for _, edit := range directiveEdits(text, f.At.Line, f.Linter) {
 		edit.Path = doc.path
 		// The fixer lets a fix change only a comment that its finding points into.
-		at, subject := report.UTF8.Position(text, edit.Start), *f
-		subject.At = api.Position{Line: at.Line + 1, Column: at.Character + 1}
+		subject := *f
+		subject.At = gofile.NewLineTable(text).Position(edit.Start)
 		outcome, err := fix.Try(ctx, s.Service, req, &subject, api.Fix{Grade: api.Safe, Edits: []api.Edit{edit}})
 		if err != nil {
 			return nil, err

@@ -7,8 +7,6 @@ import (
 
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
-
-	"github.com/hotlint/hotlint/internal/report"
 )
 
 // board is what the client should be showing, and what of that it has yet to hear.
@@ -57,7 +55,7 @@ func (s *server) postingsElsewhere() map[uri.URI]posting {
 	postings := map[uri.URI]posting{}
 	type key struct {
 		id      uri.URI
-		place   report.Range
+		place   protocol.Range
 		message string
 	}
 	seen := map[key]bool{}

@@ -144,7 +144,7 @@ func TestBrokenConfig(t *testing.T) {
 	good := config("[errcheck, nosuchlinter]")
 	e.write(".golangci.yml", good+"\tbad: tab\n")
 	e.open("lib/lib.go", "app/app.go")
-	if d := e.eventually(".golangci.yml", "5:config")[0]; d.Severity != 1 || d.Range.End.Character != len("\tbad: tab") {
+	if d := e.eventually(".golangci.yml", "5:config")[0]; d.Severity != 1 || int(d.Range.End.Character) != len("\tbad: tab") {
 		t.Errorf("the diagnostic is %+v", d)
 	}
 	e.replace("lib/lib.go", "{ helper() }", "error { return nil }")

@@ -3,6 +3,7 @@ package report
 import (
 	"strings"
 
+	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
 	"github.com/hotlint/hotlint/internal/api"
@@ -10,14 +11,14 @@ import (
 
 // LSPDiagnostic is a finding in the shape of LSP's Diagnostic.
 type LSPDiagnostic struct {
-	Range              Range         `json:"range"`
-	Severity           Severity      `json:"severity"`
-	Source             string        `json:"source"`
-	Code               string        `json:"code"`
-	Message            string        `json:"message"`
-	Tags               []Tag         `json:"tags,omitempty"`
-	RelatedInformation []Information `json:"relatedInformation,omitempty"`
-	Data               Data          `json:"data"`
+	Range              protocol.Range              `json:"range"`
+	Severity           protocol.DiagnosticSeverity `json:"severity"`
+	Source             string                      `json:"source"`
+	Code               string                      `json:"code"`
+	Message            string                      `json:"message"`
+	Tags               []protocol.DiagnosticTag    `json:"tags,omitempty"`
+	RelatedInformation []Information               `json:"relatedInformation,omitempty"`
+	Data               Data                        `json:"data"`
 }
 
 // Data is what hotlint adds to a diagnostic.
@@ -33,31 +34,12 @@ type Information struct {
 	Message  string   `json:"message"`
 }
 
-// Location is a range in the file that URI names.
+// Location is a range in the file that URI names. Unlike the protocol package's,
+// it keeps a client's spelling of that when it is decoded.
 type Location struct {
-	URI   string `json:"uri"`
-	Range Range  `json:"range"`
+	URI   string         `json:"uri"`
+	Range protocol.Range `json:"range"`
 }
-
-// Severity is LSP's DiagnosticSeverity.
-type Severity int
-
-// The severities.
-const (
-	Error Severity = iota + 1
-	Warning
-	Info
-	Hint
-)
-
-// Tag is LSP's DiagnosticTag.
-type Tag int
-
-// The tags.
-const (
-	Unnecessary Tag = iota + 1
-	Deprecated
-)
 
 // Diagnostic converts a finding. The path in Data.At is relative to dir if it
 // lies below it.
@@ -72,9 +54,9 @@ func Diagnostic(f *api.Finding, dir string, encoding Encoding) LSPDiagnostic {
 	}
 	switch f.Tag {
 	case api.TagUnusedImport, api.TagUnusedVariable, api.TagUnusedCode:
-		d.Tags = []Tag{Unnecessary}
+		d.Tags = []protocol.DiagnosticTag{protocol.DiagnosticTagUnnecessary}
 	case api.TagDeprecated:
-		d.Tags = []Tag{Deprecated}
+		d.Tags = []protocol.DiagnosticTag{protocol.DiagnosticTagDeprecated}
 	}
 	for _, related := range f.Related {
 		location := Location{URI: string(uri.File(related.Path)), Range: encoding.Range(related.Range)}
@@ -85,18 +67,18 @@ func Diagnostic(f *api.Finding, dir string, encoding Encoding) LSPDiagnostic {
 
 // SeverityOf ranks a finding. A config's severities are free text, so it knows
 // the words of the formats that people write them for; any other is a warning.
-func SeverityOf(f *api.Finding) Severity {
+func SeverityOf(f *api.Finding) protocol.DiagnosticSeverity {
 	if f.Linter == api.Typecheck {
-		return Error
+		return protocol.DiagnosticSeverityError
 	}
 	switch strings.ToLower(f.Severity) {
 	case "error", "fatal", "critical", "blocker":
-		return Error
+		return protocol.DiagnosticSeverityError
 	case "info", "information", "note", "notice":
-		return Info
+		return protocol.DiagnosticSeverityInformation
 	case "hint":
-		return Hint
+		return protocol.DiagnosticSeverityHint
 	default:
-		return Warning
+		return protocol.DiagnosticSeverityWarning
 	}
 }

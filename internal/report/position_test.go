@@ -3,6 +3,8 @@ package report_test
 import (
 	"testing"
 
+	"go.lsp.dev/protocol"
+
 	"github.com/hotlint/hotlint/internal/api"
 	"github.com/hotlint/hotlint/internal/report"
 )
@@ -11,10 +13,10 @@ const wide = "é世🛒x" // 2, 3, 4 and 1 bytes
 
 func TestRange(t *testing.T) {
 	r := api.Range{Start: api.Position{Line: 3, Column: 10}, End: api.Position{Line: 4, Column: 99}, StartLine: wide, EndLine: "é"}
-	for encoding, want := range map[report.Encoding]report.Range{
-		report.UTF8:  {Start: report.Position{Line: 2, Character: 9}, End: report.Position{Line: 3, Character: 2}},
-		report.UTF16: {Start: report.Position{Line: 2, Character: 4}, End: report.Position{Line: 3, Character: 1}},
-		report.UTF32: {Start: report.Position{Line: 2, Character: 3}, End: report.Position{Line: 3, Character: 1}},
+	for encoding, want := range map[report.Encoding]protocol.Range{
+		report.UTF8:  {Start: protocol.Position{Line: 2, Character: 9}, End: protocol.Position{Line: 3, Character: 2}},
+		report.UTF16: {Start: protocol.Position{Line: 2, Character: 4}, End: protocol.Position{Line: 3, Character: 1}},
+		report.UTF32: {Start: protocol.Position{Line: 2, Character: 3}, End: protocol.Position{Line: 3, Character: 1}},
 	} {
 		if got := encoding.Range(r); got != want {
 			t.Errorf("%s: got %v, want %v", encoding, got, want)
@@ -36,7 +38,7 @@ func TestOffsetInvertsPosition(t *testing.T) {
 
 func TestOffsetClamps(t *testing.T) {
 	text := []byte("a🛒\r\nb")
-	for position, want := range map[report.Position]int{
+	for position, want := range map[protocol.Position]int{
 		{Line: 0, Character: 2}:  1, // inside a surrogate pair
 		{Line: 0, Character: 99}: 5, // before the line ending
 		{Line: 1, Character: 99}: 8,

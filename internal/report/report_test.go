@@ -4,6 +4,8 @@ import (
 	"encoding/json"
 	"testing"
 
+	"go.lsp.dev/protocol"
+
 	"github.com/hotlint/hotlint/internal/api"
 	"github.com/hotlint/hotlint/internal/report"
 )
@@ -28,7 +30,7 @@ func TestPageKeepsTrueTotals(t *testing.T) {
 		Skipped: []api.Skip{{Path: "/shop", Kind: api.Blocked}},
 	}
 	page := report.Page(result, "/shop", result.Findings[:2])
-	if len(page.Files) != 2 || page.Files[0].Path != "b.go" || page.Files[0].Diagnostics[0].Severity != report.Error {
+	if len(page.Files) != 2 || page.Files[0].Path != "b.go" || page.Files[0].Diagnostics[0].Severity != protocol.DiagnosticSeverityError {
 		t.Errorf("the compile error does not lead: %+v", page.Files)
 	}
 	want := "3 findings in 2 files checked, 2 shown, 1 with a safe fix, 1 with an unsafe fix; incomplete: see what was skipped"
