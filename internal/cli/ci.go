@@ -47,7 +47,7 @@ func nameFromRepository(e *env.Env, findings []api.Finding) {
 	for i := range findings {
 		path := findings[i].Path
 		if names[path] == "" {
-			names[path] = report.Path(cmp.Or(checkout, env.Repository(e.Environ, path), e.Dir), path)
+			names[path] = env.Relative(cmp.Or(checkout, env.Repository(e.Environ, path), e.Dir), path)
 		}
 		findings[i].Path = names[path]
 	}

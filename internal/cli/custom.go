@@ -11,7 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/hotlint/hotlint/internal/custom"
-	"github.com/hotlint/hotlint/internal/report"
+	"github.com/hotlint/hotlint/internal/env"
 	"github.com/hotlint/hotlint/internal/runtime/daemon"
 )
 
@@ -35,7 +35,7 @@ From then on, hotlint runs their code whenever it checks this repository.`,
 		}
 		built, err := buildinfo.ReadFile(path)
 		if err == nil {
-			fmt.Fprintf(a.env.Stdout, "Built %s with %s\n", printable(report.Path(a.env.Dir, path)), built.GoVersion)
+			fmt.Fprintf(a.env.Stdout, "Built %s with %s\n", printable(env.Relative(a.env.Dir, path)), built.GoVersion)
 		}
 		return err
 	}

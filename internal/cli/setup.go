@@ -9,7 +9,7 @@ import (
 	"github.com/aymanbagabas/go-udiff"
 	"github.com/spf13/cobra"
 
-	"github.com/hotlint/hotlint/internal/report"
+	"github.com/hotlint/hotlint/internal/env"
 	"github.com/hotlint/hotlint/internal/setup"
 )
 
@@ -70,7 +70,7 @@ func (a *app) runSetup(agent *setup.Agent, req *setup.Request, dryRun bool) erro
 		fmt.Fprintf(a.env.Stderr, "warning: hotlint is not on your PATH, so %s will not find it; add its directory to PATH\n", agent.Title)
 	}
 	for _, change := range changes {
-		name := filepath.ToSlash(report.Path(a.env.Dir, change.Path))
+		name := filepath.ToSlash(env.Relative(a.env.Dir, change.Path))
 		if dryRun {
 			fmt.Fprint(a.env.Stdout, udiff.Unified(name, name, string(change.Old), string(change.New)))
 			continue

@@ -41,7 +41,7 @@ func (r *run) account(result *api.Result) error {
 func (r *run) accountForTargets(result *api.Result) error {
 	var unmatched []string
 	for _, t := range r.targets {
-		switch name := report.Path(r.Env.Dir, t.path); {
+		switch name := env.Relative(r.Env.Dir, t.path); {
 		case !slices.Contains(result.Unchecked, t.path):
 		case !env.Exists(t.path):
 			r.log.Errorf("cannot find package or file %s", t.path)

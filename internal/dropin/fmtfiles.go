@@ -12,7 +12,6 @@ import (
 	"github.com/golangci/golangci-lint/v2/pkg/result/processors"
 
 	"github.com/hotlint/hotlint/internal/env"
-	"github.com/hotlint/hotlint/internal/report"
 )
 
 // goFile is a file that `fmt` is to format.
@@ -79,5 +78,5 @@ func goFilesBelow(root string) (names []string, err error) {
 }
 
 func (in *invocation) warnUnformatted(path, reason string) {
-	in.log.Warnf("Not fully formatted: %s: %s", report.Path(in.Env.Dir, path), reason)
+	in.log.Warnf("Not fully formatted: %s: %s", env.Relative(in.Env.Dir, path), reason)
 }

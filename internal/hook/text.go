@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/hotlint/hotlint/internal/api"
+	"github.com/hotlint/hotlint/internal/env"
 	"github.com/hotlint/hotlint/internal/fix"
 	"github.com/hotlint/hotlint/internal/report"
 	"github.com/hotlint/hotlint/internal/source"
@@ -121,7 +122,7 @@ func (h *handling) place(f api.Finding) string {
 func (p *page) changes(changes []fix.Change, dir string) {
 	var unseen []string
 	for _, change := range changes {
-		name := report.Path(dir, change.Path)
+		name := env.Relative(dir, change.Path)
 		hunks := source.Excerpt(source.Normalize(change.Old), source.Normalize(change.New))
 		if p.Len()+len(hunks) > maxDiff {
 			unseen = append(unseen, name)

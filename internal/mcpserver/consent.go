@@ -10,6 +10,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/hotlint/hotlint/internal/api"
+	"github.com/hotlint/hotlint/internal/env"
 	"github.com/hotlint/hotlint/internal/fix"
 	"github.com/hotlint/hotlint/internal/report"
 )
@@ -40,7 +41,7 @@ func (f *fixing) consent(ctx context.Context, safe, bold *fix.Outcome) (bool, er
 	fmt.Fprintf(&message, "Apply these fixes to %s (%s)? They compile, but may change what the code does. Safe fixes are applied either way.\n",
 		report.Count(len(beyond), "file"), tally(counts))
 	for _, change := range beyond {
-		name := filepath.ToSlash(report.Path(f.dir, change.Path))
+		name := filepath.ToSlash(env.Relative(f.dir, change.Path))
 		diff := change.Diff(name)
 		all.WriteString(diff)
 		if message.Len()+len(diff) > maxShownDiffs {

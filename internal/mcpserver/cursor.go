@@ -10,7 +10,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/hotlint/hotlint/internal/api"
-	"github.com/hotlint/hotlint/internal/report"
+	"github.com/hotlint/hotlint/internal/env"
 	"github.com/hotlint/hotlint/internal/source"
 )
 
@@ -90,7 +90,7 @@ func (s *Server) nextPage(cursor string, limit *int) (*mcp.CallToolResult, error
 		}
 		checked[finding.Path] = true
 		if text, err := source.ReadFile(finding.Path); err != nil || source.Sum(text) != hash {
-			return nil, fmt.Errorf("the cursor is stale, because %s has changed: %s", report.Path(p.dir, finding.Path), cure)
+			return nil, fmt.Errorf("the cursor is stale, because %s has changed: %s", env.Relative(p.dir, finding.Path), cure)
 		}
 	}
 	return result, nil

@@ -10,6 +10,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/hotlint/hotlint/internal/api"
+	"github.com/hotlint/hotlint/internal/env"
 	"github.com/hotlint/hotlint/internal/report"
 	"github.com/hotlint/hotlint/internal/suggest"
 )
@@ -62,7 +63,7 @@ func (s *Server) suggestConfig(ctx context.Context, c *call, args *suggestConfig
 			Config  string   `json:"config"`
 			Base    string   `json:"base,omitempty"`
 			Notices []string `json:"notices"`
-		}{suggestion.Text, report.Path(within.dir, suggestion.Base), notices})
+		}{suggestion.Text, env.Relative(within.dir, suggestion.Base), notices})
 	}
 	return fit(roomBeside(render()), []*window{&shown}, render).result(), nil
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/hotlint/hotlint/internal/api"
+	"github.com/hotlint/hotlint/internal/env"
 )
 
 // Linters is the JSON form of a catalogue.
@@ -40,7 +41,7 @@ func NewLinters(catalog *api.Catalog, dir, text, state string) (*Linters, error)
 	if !ok {
 		return nil, &api.UsageError{Message: fmt.Sprintf("unknown state %q; use one of %s", state, strings.Join(LinterStates, ", "))}
 	}
-	list := &Linters{Config: Path(dir, catalog.Config), Notices: convert(catalog.Notices, dir, Shorten), Linters: []Linter{}}
+	list := &Linters{Config: env.Relative(dir, catalog.Config), Notices: convert(catalog.Notices, dir, Shorten), Linters: []Linter{}}
 	for _, l := range catalog.Linters {
 		if inState(l) && strings.Contains(strings.ToLower(l.Name+"\n"+l.Summary), strings.ToLower(text)) {
 			list.Linters = append(list.Linters, Linter{

@@ -4,6 +4,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/hotlint/hotlint/internal/env"
 	"github.com/hotlint/hotlint/internal/fix"
 )
 
@@ -57,7 +58,7 @@ func FixedText(outcome *fix.Outcome, path string, original []byte) string {
 }
 
 func newChange(dir string, change fix.Change) Change {
-	path := Path(dir, change.Path)
+	path := env.Relative(dir, change.Path)
 	return Change{Path: path, Diff: change.Diff(strings.TrimPrefix(filepath.ToSlash(path), "/"))}
 }
 

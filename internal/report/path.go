@@ -9,15 +9,12 @@ import (
 	"github.com/hotlint/hotlint/internal/env"
 )
 
-// Path returns path relative to dir if it lies below it, and otherwise whole.
-func Path(dir, path string) string { return env.Relative(dir, path) }
-
 // Place returns "path:line:column".
 func Place(dir, path string, at api.Position) string {
-	return fmt.Sprintf("%s:%d:%d", Path(dir, path), at.Line, at.Column)
+	return fmt.Sprintf("%s:%d:%d", env.Relative(dir, path), at.Line, at.Column)
 }
 
-// Shorten does what Path does to each path in a sentence.
+// Shorten does what [env.Relative] does to each path in a sentence.
 func Shorten(dir, sentence string) string {
 	if filepath.Dir(dir) == dir {
 		return sentence

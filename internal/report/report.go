@@ -6,6 +6,7 @@ package report
 
 import (
 	"github.com/hotlint/hotlint/internal/api"
+	"github.com/hotlint/hotlint/internal/env"
 )
 
 // Report is the JSON form of a result. No list in it is ever null.
@@ -64,8 +65,8 @@ func Page(result *api.Result, dir string, shown []api.Finding) *Report {
 	r := &Report{
 		Files:     []File{},
 		Skipped:   convert(result.Skipped, dir, newSkip),
-		Unchecked: convert(result.Unchecked, dir, Path),
-		Configs:   convert(result.Configs, dir, Path),
+		Unchecked: convert(result.Unchecked, dir, env.Relative),
+		Configs:   convert(result.Configs, dir, env.Relative),
 		Notices:   convert(result.Notices, dir, Shorten),
 		Summary:   Summarize(result),
 	}
@@ -76,7 +77,7 @@ func Page(result *api.Result, dir string, shown []api.Finding) *Report {
 		if !ok {
 			i = len(r.Files)
 			index[finding.Path] = i
-			r.Files = append(r.Files, File{Path: Path(dir, finding.Path)})
+			r.Files = append(r.Files, File{Path: env.Relative(dir, finding.Path)})
 		}
 		r.Files[i].Diagnostics = append(r.Files[i].Diagnostics, Diagnostic(&finding, dir, UTF16))
 	}
@@ -109,7 +110,7 @@ func Summarize(result *api.Result) Summary {
 }
 
 func newSkip(dir string, skip api.Skip) Skip {
-	return Skip{Path: Path(dir, skip.Path), Kind: skip.Kind, Linters: skip.Linters, Reason: Shorten(dir, skip.Reason)}
+	return Skip{Path: env.Relative(dir, skip.Path), Kind: skip.Kind, Linters: skip.Linters, Reason: Shorten(dir, skip.Reason)}
 }
 
 // convert never returns nil, which JSON would show as null.
