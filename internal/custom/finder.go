@@ -78,7 +78,7 @@ func nearestList(dir string, roots []string) string {
 	if dir == "" || !slices.ContainsFunc(roots, func(root string) bool { return env.Within(root, dir) }) {
 		return ""
 	}
-	return listIn(dir)
+	return env.FirstIn(dir, listNames...)
 }
 
 // checkApart refuses a directory that a repository could have brought, with its

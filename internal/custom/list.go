@@ -35,27 +35,12 @@ type Plugin struct {
 	Path           string // absolute, once the List is read
 }
 
-// listIn returns the path of a directory's list, or "".
-func listIn(dir string) string {
-	for _, name := range listNames {
-		if path := filepath.Join(dir, name); env.Exists(path) {
-			return path
-		}
-	}
-	return ""
-}
-
-// rootOf returns the repository that holds dir. Without git, that is the module.
-func rootOf(environ []string, dir string) string {
-	if root := env.Repository(environ, dir); root != "" {
-		return root
-	}
-	return cmp.Or(env.Nearest(dir, "go.mod"), dir)
-}
+// rootOf returns the project that holds dir, or else dir.
+func rootOf(environ []string, dir string) string { return cmp.Or(env.Project(environ, dir), dir) }
 
 // ReadList reads and checks the list in the caller's working directory.
 func ReadList(e *env.Env) (*List, error) {
-	list := &List{path: listIn(e.Dir), root: rootOf(e.Environ, e.Dir)}
+	list := &List{path: env.FirstIn(e.Dir, listNames...), root: rootOf(e.Environ, e.Dir)}
 	if list.path == "" {
 		return nil, errors.New("this directory has no .custom-gcl.yml; run it beside the one that lists your plugins")
 	}

@@ -39,10 +39,8 @@ func (in *invocation) findConfig() (string, error) {
 		dirs = append(dirs, in.Env.Resolve(home))
 	}
 	for _, dir := range dirs {
-		for _, name := range api.ConfigNames {
-			if path := filepath.Join(dir, name); dir != "" && env.Exists(path) {
-				return path, nil
-			}
+		if path := env.FirstIn(dir, api.ConfigNames...); dir != "" && path != "" {
+			return path, nil
 		}
 	}
 	return "", nil

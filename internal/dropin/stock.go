@@ -13,6 +13,7 @@ import (
 	"github.com/golangci/golangci-lint/v2/pkg/config"
 	"github.com/spf13/viper"
 
+	"github.com/hotlint/hotlint/internal/env"
 	"github.com/hotlint/hotlint/internal/source"
 )
 
@@ -43,7 +44,7 @@ func (in *invocation) vetConfig() (flag string, err error) {
 		return "--no-config", err
 	}
 	var touched []string
-	if in.projectOf(filepath.Dir(path)) != "" { // elsewhere, a link is the user's own
+	if env.Project(in.Env.Environ, filepath.Dir(path)) != "" { // elsewhere, a link is the user's own
 		touched = append(touched, path)
 	}
 	if in.command == "migrate" {

@@ -39,6 +39,6 @@ func moduleRoot(dir string) string { return env.Nearest(dir, "go.mod", "go.work"
 // readText returns a file's normalised text. Throughout this package an empty
 // text stands for a file that does not exist.
 func readText(path string) []byte {
-	raw, _ := source.ReadFile(path)
-	return source.Normalize(raw)
+	text, _ := source.ReadText(path)
+	return text
 }

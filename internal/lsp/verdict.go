@@ -100,8 +100,8 @@ func (s *server) diagnostic(snap *snapshot, f *api.Finding) diagnostic {
 
 // configFinding covers the line that a config's error names, or its first.
 func configFinding(broken *api.ConfigError) *api.Finding {
-	raw, _ := source.ReadFile(broken.Path) // it may be missing
-	lines := strings.Split(string(source.Normalize(raw)), "\n")
+	text, _ := source.ReadText(broken.Path) // it may be missing
+	lines := strings.Split(string(text), "\n")
 	number := min(max(broken.Line, 1), len(lines))
 	line, start := lines[number-1], api.Position{Line: number, Column: 1}
 	return &api.Finding{
