@@ -9,7 +9,6 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/hotlint/hotlint/internal/api"
 	"github.com/hotlint/hotlint/internal/env"
 	"github.com/hotlint/hotlint/internal/report"
 	"github.com/hotlint/hotlint/internal/suggest"
@@ -24,7 +23,7 @@ type suggestConfigArgs struct {
 func (s *Server) awaitSuggestion(ctx context.Context, within *roots, path string) (*suggest.Suggestion, error) {
 	done := s.suggestions.DoChan(fmt.Sprintf("%q %q", within.options.Roots, path), func() (_ any, err error) {
 		defer s.contain("suggest_config", &err)
-		return suggest.Config(context.WithoutCancel(ctx), within.service, within.options, path)
+		return suggest.Config(context.WithoutCancel(ctx), within.service, within.options, path, nil)
 	})
 	var overdue <-chan time.Time
 	if s.config.Wait > 0 {
@@ -50,7 +49,7 @@ func (s *Server) suggestConfig(ctx context.Context, c *call, args *suggestConfig
 	if err != nil {
 		return nil, err
 	}
-	remarks := report.New(&api.Result{Skipped: suggestion.Skipped, Notices: suggestion.Notices}, within.dir).Remarks()
+	remarks := report.New(suggestion.Uncounted, within.dir).Remarks()
 	shown := window{total: len(remarks)}
 	render := func() answer {
 		notices := append([]string{"nothing was written"}, visible(remarks, shown)...)

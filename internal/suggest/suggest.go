@@ -17,14 +17,13 @@ type Suggestion struct {
 	Text string
 	// Base is the config file that Text builds on, or empty.
 	Base string
-	// Skipped is what could not be counted.
-	Skipped []api.Skip
-	Notices []string
+	// Uncounted holds only the notices, and the skips of what could not be counted.
+	Uncounted *api.Result
 }
 
 // Config runs every current linter on path and below, and proposes a config. It
-// writes nothing.
-func Config(ctx context.Context, svc api.Service, options api.Options, path string) (*Suggestion, error) {
+// writes nothing. The progress function may be nil.
+func Config(ctx context.Context, svc api.Service, options api.Options, path string, progress func(api.Progress)) (*Suggestion, error) {
 	catalog, err := svc.Linters(ctx, &api.CatalogRequest{Options: options, Path: path})
 	if err != nil {
 		return nil, err
@@ -35,7 +34,7 @@ func Config(ctx context.Context, svc api.Service, options api.Options, path stri
 	}
 	// The proposal is one config, so nested ones must not shape its counts.
 	options.Config, options.NoConfig = catalog.Config, catalog.Config == ""
-	s := &survey{svc: svc, request: api.InspectRequest{Options: options, Paths: []string{path}, Recursive: true}}
+	s := &survey{svc: svc, progress: progress, request: api.InspectRequest{Options: options, Paths: []string{path}, Recursive: true}}
 	s.request.Query.IgnoreNew = true
 	for _, linter := range catalog.Linters {
 		if linter.Enabled || !linter.Deprecated {
@@ -47,16 +46,17 @@ func Config(ctx context.Context, svc api.Service, options api.Options, path stri
 		return nil, err
 	}
 
-	suggestion := &Suggestion{Base: catalog.Config, Skipped: result.Skipped, Notices: result.Notices}
+	suggestion := &Suggestion{Base: catalog.Config, Uncounted: &api.Result{Skipped: result.Skipped, Notices: result.Notices}}
 	suggestion.Text, err = base.propose(s.entries)
 	return suggestion, err
 }
 
 // survey finds out where each linter stands with the code.
 type survey struct {
-	svc     api.Service
-	request api.InspectRequest
-	entries []*entry // by name
+	svc      api.Service
+	progress func(api.Progress)
+	request  api.InspectRequest
+	entries  []*entry // by name
 }
 
 func (s *survey) run(ctx context.Context) (*api.Result, error) {
@@ -96,7 +96,7 @@ func (s *survey) names(pick func(*entry) bool) (names []string) {
 func (s *survey) count(ctx context.Context, enable []string, pick func(*entry) bool) (*api.Result, error) {
 	request := s.request
 	request.Query.Selection.Enable = enable
-	result, err := s.svc.Inspect(ctx, &request, nil)
+	result, err := s.svc.Inspect(ctx, &request, s.progress)
 	if err != nil {
 		return nil, err
 	}
@@ -122,7 +122,7 @@ func (s *survey) tryFixes(ctx context.Context) error {
 	if len(hopeful) == 0 {
 		return nil
 	}
-	request := &fix.Request{Inspect: s.request}
+	request := &fix.Request{Inspect: s.request, Progress: s.progress}
 	request.Inspect.Query.Selection.EnableOnly = slices.Sorted(maps.Keys(hopeful))
 	outcome, err := fix.Plan(ctx, s.svc, request)
 	if err != nil {
