@@ -1,9 +1,7 @@
 package setup
 
 import (
-	"bytes"
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -12,6 +10,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/tailscale/hujson"
 
 	"github.com/hotlint/hotlint/internal/env"
 )
@@ -106,10 +106,4 @@ func jsonList(texts []string) string {
 	return "[" + strings.Join(elements, ", ") + "]"
 }
 
-func jsonString(text string) string {
-	var out bytes.Buffer
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(text) // a string always encodes
-	return strings.TrimSpace(out.String())
-}
+func jsonString(text string) string { return string(hujson.String(text)) }

@@ -69,6 +69,14 @@ func (n node) child(i int) node {
 	return node{value, n.childIndent(), n.step}
 }
 
+func (n node) children() []node {
+	children := make([]node, n.len())
+	for i := range children {
+		children[i] = n.child(i)
+	}
+	return children
+}
+
 // name returns the name of an object's child.
 func (n node) name(i int) string {
 	return n.value.Value.(*hujson.Object).Members[i].Name.Value.(hujson.Literal).String()
@@ -100,11 +108,12 @@ func (n node) text(name string) string {
 	return ""
 }
 
-// compact returns the node without comments and space.
-func (n node) compact() string {
-	value := n.value.Clone()
-	value.Minimize()
-	return value.String()
+// equals reports whether two nodes differ only in comments and space.
+func (n node) equals(other node) bool {
+	a, b := n.value.Clone(), other.value.Clone()
+	a.Minimize()
+	b.Minimize()
+	return a.String() == b.String()
 }
 
 // copyFor returns a template's node as it is to be written in the place of another.
@@ -120,7 +129,7 @@ func (n node) copyFor(indent, step string) hujson.ValueTrimmed {
 
 // set gives the node a template's value, unless it has that already.
 func (n node) set(template node) {
-	if n.compact() != template.compact() {
+	if !n.equals(template) {
 		n.value.Value = template.copyFor(n.indent, n.step)
 	}
 }
@@ -176,6 +185,30 @@ func (n node) remove(i int) {
 	case *hujson.Array:
 		v.Elements = slices.Delete(v.Elements, i, i+1)
 	}
+}
+
+// removeFunc deletes the children at the places that a function picks, and reports whether there was any.
+func (n node) removeFunc(pick func(i int) bool) (removed bool) {
+	for i := n.len() - 1; i >= 0; i-- {
+		if pick(i) {
+			n.remove(i)
+			removed = true
+		}
+	}
+	return removed
+}
+
+// prune lets a function take things out of the child under a name, if that is of a
+// kind, and reports whether it did. A child that held nothing else goes too.
+func (n node) prune(name string, kind hujson.Kind, take func(child node) bool) bool {
+	child, ok := n.member(name, kind)
+	if !ok || !take(child) {
+		return false
+	}
+	if child.bare() {
+		n.remove(n.index(name))
+	}
+	return true
 }
 
 // bare reports whether the node holds nothing, not even a comment.

@@ -3,6 +3,7 @@ package setup
 import (
 	"bytes"
 	"fmt"
+	"slices"
 
 	"github.com/tailscale/hujson"
 )
@@ -32,8 +33,7 @@ func mergeJSON(text, template []byte, remove bool) ([]byte, error) {
 		return document.Pack(), err
 	}
 
-	removed := removeAll(root)
-	removed = removePermissions(root, model) || removed
+	removed := removeAll(root, model)
 	// A file that holds no more than the template's version is the template's.
 	if version := root.index("version"); removed && root.len() <= 1 && (root.len() == 0 || version >= 0 && model.index("version") >= 0) {
 		standard := document.Clone()
@@ -73,15 +73,19 @@ func addAll(into, template node, name string) error {
 	return nil
 }
 
+// addMissing appends those elements of a template's list that a list lacks.
+func addMissing(list, template node) {
+	for _, element := range template.children() {
+		if !slices.ContainsFunc(list.children(), element.equals) {
+			list.add("", element)
+		}
+	}
+}
+
 // addHook leaves exactly one of hotlint's hooks in an event's list: the template,
 // in the place of an earlier one if there is any.
 func addHook(list, template node) {
-	kept := -1
-	for i := range list.len() {
-		if kept < 0 && isHook(list.child(i)) {
-			kept = i
-		}
-	}
+	kept := slices.IndexFunc(list.children(), isHook)
 	removeHooks(list, kept)
 	if kept < 0 {
 		list.add("", template)
@@ -96,12 +100,7 @@ func isHook(entry node) bool {
 	if !ok {
 		return hookCommand.MatchString(entry.text("command")) || hookCommand.MatchString(entry.text("bash"))
 	}
-	for i := range list.len() {
-		if !isHook(list.child(i)) {
-			return false
-		}
-	}
-	return list.len() > 0
+	return list.len() > 0 && !slices.ContainsFunc(list.children(), func(inner node) bool { return !isHook(inner) })
 }
 
 // removeHooks takes hotlint's hooks, but for one, out of a list and its groups.
@@ -120,30 +119,42 @@ func removeHooks(list node, spared int) (removed bool) {
 	return removed
 }
 
-// removeAll takes hotlint's server and hooks out of a document, with the
-// objects and lists that held nothing else.
-func removeAll(root node) (removed bool) {
-	for _, key := range []string{"mcpServers", "servers", "mcp", "context_servers", "amp.mcpServers", "hooks"} {
-		section, ok := root.member(key, '{')
-		if !ok {
-			continue
-		}
-		found := false
-		for j := section.len() - 1; j >= 0; j-- {
-			entry := section.child(j)
-			ours := key != "hooks" && section.name(j) == serverName
-			if key == "hooks" && entry.kind() == '[' && removeHooks(entry, -1) {
-				found, ours = true, entry.bare()
+// removeAll takes hotlint's server and hooks, and a template's permissions, out of
+// a document, with the objects and lists that held nothing else.
+func removeAll(root, template node) (removed bool) {
+	for _, key := range []string{"mcpServers", "servers", "mcp", "context_servers", "amp.mcpServers"} {
+		removed = root.prune(key, '{', removeServer) || removed
+	}
+	removed = root.prune("hooks", '{', removeFromEvents) || removed
+	return removePermissions(root, template) || removed
+}
+
+func removeServer(servers node) bool {
+	return servers.removeFunc(func(i int) bool { return servers.name(i) == serverName })
+}
+
+func removeFromEvents(events node) (removed bool) {
+	for i, list := range slices.Backward(events.children()) {
+		if list.kind() == '[' && removeHooks(list, -1) {
+			removed = true
+			if list.bare() {
+				events.remove(i)
 			}
-			if ours {
-				section.remove(j)
-				found = true
-			}
 		}
-		if found && section.bare() {
-			root.remove(root.index(key))
-		}
-		removed = removed || found
 	}
 	return removed
+}
+
+// removePermissions edits Claude Code's list of the tools that need no prompt.
+func removePermissions(root, template node) bool {
+	granted, ok := template.member("permissions", '{')
+	if !ok {
+		return false
+	}
+	ours, _ := granted.member("allow", '[')
+	return root.prune("permissions", '{', func(permissions node) bool {
+		return permissions.prune("allow", '[', func(list node) bool {
+			return list.removeFunc(func(i int) bool { return slices.ContainsFunc(ours.children(), list.child(i).equals) })
+		})
+	})
 }
