@@ -39,9 +39,8 @@ type call struct {
 }
 
 func newCall[P mcp.Params](req *mcp.ServerRequest[P]) *call {
-	c := &call{session: req.Session, stateless: req.ProtocolVersion() >= statelessRevision, answers: mcp.InputResponseMap{}}
-	client := recognise(req.ClientInfo())
-	c.textOnly = client.readsText
+	client := recognise(req)
+	c := &call{session: req.Session, textOnly: client.readsText, stateless: req.ProtocolVersion() >= statelessRevision, answers: mcp.InputResponseMap{}}
 	if can := req.ClientCapabilities(); can != nil {
 		c.can = *can
 	}

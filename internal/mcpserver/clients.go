@@ -1,7 +1,6 @@
 package mcpserver
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"maps"
@@ -29,32 +28,41 @@ var knownClients = map[string]knownClient{
 	"opencode":              {agent: "opencode"},
 }
 
-func recognise(client *mcp.Implementation) knownClient {
-	return knownClients[cmp.Or(client, &mcp.Implementation{}).Name]
+// recognise returns what is known of a request's sender.
+func recognise(req mcp.Request) knownClient {
+	if named, ok := req.(interface{ ClientInfo() *mcp.Implementation }); ok && named.ClientInfo() != nil {
+		return knownClients[named.ClientInfo().Name]
+	}
+	return knownClient{}
 }
 
-// suitClient leaves the structured form and its schema out for a client that is
-// to get the text alone, and takes the arguments that are null for absent ones.
-func suitClient(next mcp.MethodHandler) mcp.MethodHandler {
+// suitClient gives each client its instructions, leaves the structured form and its
+// schema out for one that is to get the text alone, and takes the arguments that
+// are null for absent ones.
+func (s *Server) suitClient(next mcp.MethodHandler) mcp.MethodHandler {
 	return func(ctx context.Context, method string, req mcp.Request) (mcp.Result, error) {
-		var client *mcp.Implementation
-		switch req := req.(type) {
-		case *mcp.CallToolRequest:
-			client, req.Params.Arguments = req.ClientInfo(), withoutNulls(req.Params.Arguments)
-		case *mcp.ListToolsRequest:
-			client = req.ClientInfo()
+		if call, ok := req.(*mcp.CallToolRequest); ok {
+			call.Params.Arguments = withoutNulls(call.Params.Arguments)
 		}
 		result, err := next(ctx, method, req)
-		if err != nil || !recognise(client).readsText {
+		if err != nil {
 			return result, err
 		}
 		switch result := result.(type) {
+		case *mcp.InitializeResult:
+			result.Instructions = s.instructions(recognise(req))
+		case *mcp.DiscoverResult:
+			result.Instructions = s.instructions(recognise(req))
 		case *mcp.CallToolResult:
-			result.StructuredContent = nil
+			if recognise(req).readsText {
+				result.StructuredContent = nil
+			}
 		case *mcp.ListToolsResult:
-			for i, shared := range result.Tools {
-				tool := *shared
-				tool.OutputSchema, result.Tools[i] = nil, &tool
+			if recognise(req).readsText {
+				for i, shared := range result.Tools {
+					tool := *shared
+					tool.OutputSchema, result.Tools[i] = nil, &tool
+				}
 			}
 		}
 		return result, nil
@@ -68,4 +76,22 @@ func withoutNulls(arguments json.RawMessage) json.RawMessage {
 	}
 	maps.DeleteFunc(values, func(_ string, value json.RawMessage) bool { return string(value) == "null" })
 	return encode(values)
+}
+
+// instructions tell a model when to call which tool. Some clients show only the
+// first 512 characters.
+func (s *Server) instructions(client knownClient) string {
+	checking := "After editing Go files, call inspect on them. "
+	if s.config.Hooked != nil && s.config.Hooked(client.agent) {
+		checking = "A hook reports what each of your edits brings about. "
+	}
+	fixing := "Call autofix for findings that have a safe fix, and edit the rest yourself. "
+	if s.config.ReadOnly {
+		fixing = "This server never writes: make the edits yourself. "
+	}
+	return "hotlint lints Go with the project's golangci-lint config, in milliseconds once warm; use it instead of running golangci-lint or go vet. " +
+		checking + "Before finishing, call inspect with since HEAD. " +
+		fixing + "Anything skipped was not checked, so it is not known to be clean. " +
+		"Pass source_code to check text before saving it. Call explain when a finding is unclear, and before silencing one. " +
+		"To try other rules, use list_linters and inspect's enable; suggest_config proposes a config."
 }

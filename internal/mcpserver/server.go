@@ -76,7 +76,7 @@ func New(config Config) *Server {
 		SubscribeHandler:   s.subscribe,
 		UnsubscribeHandler: s.unsubscribe,
 	})
-	s.mcp.AddReceivingMiddleware(s.containPanics, suitClient, s.instruct)
+	s.mcp.AddReceivingMiddleware(s.containPanics, s.suitClient)
 	addTool(s, "inspect", s.inspect)
 	if !config.ReadOnly {
 		addTool(s, "autofix", s.autofix)
