@@ -22,9 +22,7 @@ type answer struct {
 }
 
 func newAnswer[T any](lines []string, structured T) answer {
-	a := textAnswer(lines)
-	a.structured = encode(structured)
-	return a
+	return answer{strings.Join(lines, "\n"), encode(structured)}
 }
 
 func textAnswer(lines []string) answer { return answer{text: strings.Join(lines, "\n")} }

@@ -23,9 +23,8 @@ type autofixArgs struct {
 
 // fixing is one run of autofix.
 type fixing struct {
-	call    *call
-	service api.Service
-	dir     string
+	call *call
+	*roots
 	request fix.Request
 	assist  bool
 	notices []string
@@ -47,7 +46,7 @@ func (s *Server) autofix(ctx context.Context, c *call, args *autofixArgs) (*mcp.
 		return nil, errors.New("the analysis is still running, and nothing was changed: repeat the call to wait for it")
 	}
 	f := &fixing{
-		call: c, service: within.service, dir: within.dir,
+		call: c, roots: within,
 		request: fix.Request{Inspect: *req, Unsafe: args.Unsafe},
 		assist:  args.Assist && c.can.Sampling != nil,
 	}
@@ -109,11 +108,9 @@ func (f *fixing) apply(ctx context.Context) (*fix.Outcome, error) {
 			return write.Apply(ctx, f.service, &safely)
 		}
 	}
-	if err := write.Changes(ctx, outcome.Changes); err != nil {
-		if _, stale := errors.AsType[*write.StaleError](err); stale {
-			return nil, fmt.Errorf("%s: call autofix again", report.Shorten(f.dir, err.Error()))
-		}
-		return nil, err
+	err = write.Changes(ctx, outcome.Changes)
+	if _, stale := errors.AsType[*write.StaleError](err); stale {
+		return nil, fmt.Errorf("%s: call autofix again", report.Shorten(f.dir, err.Error()))
 	}
-	return outcome, nil
+	return outcome, err
 }

@@ -41,7 +41,7 @@ func newFixPage(outcome *fix.Outcome, dir string, written bool, notices []string
 
 // fill shows as much as fits. Inline source is never cut.
 func (p *fixPage) fill() answer {
-	return fit(roomBeside(p.render()), append([]*window{&p.changed, &p.rejected, &p.diffs}, p.all()...), p.render)
+	return fit(roomBeside(p.render()), append([]*window{&p.changed, &p.rejected, &p.diffs}, p.windows()...), p.render)
 }
 
 func (p *fixPage) render() answer {

@@ -23,40 +23,37 @@ type page struct {
 	// unsaved is set when the result is about text that is not on disk.
 	unsaved bool
 	cursor  string // names what follows
-	windows
 	// textOnly fits the page to its text alone.
 	textOnly bool
 	// uncut keeps long messages whole, whatever that does to the size.
 	uncut bool
-}
-
-// windows are a page's share of each of a result's lists.
-type windows struct {
+	// These are the page's share of each of the result's lists.
 	unchecked, skipped, notices, configs, findings window
 }
 
 func newPage(result *api.Result, dir string) *page {
-	return &page{result: result, dir: dir, cursor: newCursor(), windows: windows{
+	return &page{
+		result: result, dir: dir, cursor: newCursor(),
 		unchecked: window{total: len(result.Unchecked)},
 		skipped:   window{total: len(result.Skipped)},
 		notices:   window{total: len(result.Notices)},
 		configs:   window{total: len(result.Configs)},
 		findings:  window{total: len(result.Findings)},
-	}}
+	}
 }
 
-func (w *windows) all() []*window {
-	return []*window{&w.unchecked, &w.skipped, &w.notices, &w.configs, &w.findings}
+func (p *page) windows() []*window {
+	return []*window{&p.unchecked, &p.skipped, &p.notices, &p.configs, &p.findings}
 }
 
 func (p *page) continues() bool {
-	return slices.ContainsFunc(p.all(), func(w *window) bool { return w.left() > 0 })
+	return slices.ContainsFunc(p.windows(), func(w *window) bool { return w.left() > 0 })
 }
 
 // advance turns a filled page into the empty one after it.
 func (p *page) advance() {
 	p.cursor = newCursor()
-	for _, w := range p.all() {
+	for _, w := range p.windows() {
 		w.from, w.n = w.from+w.n, 0
 	}
 }
@@ -65,10 +62,10 @@ func (p *page) advance() {
 func (p *page) fill(limit *int) answer {
 	p.uncut = limit != nil
 	if limit == nil {
-		return fit(maxBytes, p.all(), p.render)
+		return fit(maxBytes, p.windows(), p.render)
 	}
 	p.findings.n = min(*limit, p.findings.left())
-	remarks := slices.DeleteFunc(p.all(), func(w *window) bool { return w == &p.findings })
+	remarks := slices.DeleteFunc(p.windows(), func(w *window) bool { return w == &p.findings })
 	return fit(roomBeside(p.render()), remarks, p.render)
 }
 
@@ -77,12 +74,11 @@ func (p *page) render() answer {
 	if p.textOnly {
 		return textAnswer(p.lines(r))
 	}
-	structured := struct {
+	return newAnswer(p.lines(r), struct {
 		*report.Report
 		Checkout   string `json:"checkout,omitempty"`
 		NextCursor string `json:"nextCursor,omitempty"`
-	}{r, p.checkout, p.nextCursor()}
-	return newAnswer(p.lines(r), structured)
+	}{r, p.checkout, p.nextCursor()})
 }
 
 func (p *page) nextCursor() string {

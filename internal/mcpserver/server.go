@@ -15,6 +15,8 @@ import (
 	"fmt"
 	"io"
 	"runtime/debug"
+	"slices"
+	"sync"
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
@@ -57,13 +59,14 @@ type Server struct {
 	config      Config
 	mcp         *mcp.Server
 	cursors     cursors
-	watches     watches
 	suggestions singleflight.Group
+	mu          sync.Mutex // guards watches
+	watches     map[subscription]*watch
 }
 
 // New returns a server that is not yet connected to any client.
 func New(config Config) *Server {
-	s := &Server{config: config, watches: watches{active: map[subscription]*watch{}}}
+	s := &Server{config: config, watches: map[subscription]*watch{}}
 	s.mcp = mcp.NewServer(&mcp.Implementation{Name: "hotlint", Version: config.Version}, &mcp.ServerOptions{
 		// The lists never change.
 		Capabilities: &mcp.ServerCapabilities{
@@ -115,12 +118,7 @@ func describeTool(name string) *mcp.Tool {
 	if err := json.Unmarshal(toolsJSON, &tools); err != nil {
 		panic(err)
 	}
-	for _, tool := range tools {
-		if tool.Name == name {
-			return tool
-		}
-	}
-	panic("tools.json lacks " + name)
+	return tools[slices.IndexFunc(tools, func(tool *mcp.Tool) bool { return tool.Name == name })]
 }
 
 // addTool registers a handler, whose errors become results that the model reads.
@@ -130,7 +128,11 @@ func addTool[Args any](s *Server, name string, handle func(context.Context, *cal
 		if err := c.resume(req.Params.RequestState, req.Params.InputResponses); err != nil {
 			return nil, nil, err
 		}
-		c.checkout = checkoutIn(req.Params.Arguments)
+		var common struct { // what every tool takes
+			Checkout string `json:"checkout"`
+		}
+		_ = json.Unmarshal(req.Params.Arguments, &common) // they have passed the schema, or are absent
+		c.checkout = common.Checkout
 		if token := req.Params.GetProgressToken(); token != nil {
 			c.reportProgress(ctx, token)
 		}

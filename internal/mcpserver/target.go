@@ -84,12 +84,9 @@ func (within *roots) standalonePath(text string) string {
 // the workspace's first module, which can import the others.
 func (within *roots) mainModule() string {
 	dir := within.project()[0]
-	text, err := source.ReadFile(filepath.Join(dir, "go.work"))
-	if err != nil || exists(filepath.Join(dir, "go.mod")) {
-		return dir
-	}
+	text, _ := source.ReadFile(filepath.Join(dir, "go.work")) // without one, no module is used
 	work, err := modfile.ParseWork("go.work", text, nil)
-	if err != nil {
+	if err != nil || exists(filepath.Join(dir, "go.mod")) {
 		return dir
 	}
 	for _, use := range work.Use {

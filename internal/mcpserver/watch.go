@@ -7,7 +7,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -28,12 +27,6 @@ const (
 	// maxWatches bounds what subscribers can cost.
 	maxWatches = 256
 )
-
-// watches holds the subscriptions to diagnostics.
-type watches struct {
-	mu     sync.Mutex
-	active map[subscription]*watch
-}
 
 type subscription struct {
 	session *mcp.ServerSession
@@ -63,37 +56,37 @@ func (s *Server) subscribe(ctx context.Context, req *mcp.SubscribeRequest) error
 	// first look is cut short, its completion counts as one.
 	seen := within.inspectForHash(ctx, path, min(s.config.Wait, watchInterval))
 
-	s.watches.mu.Lock()
-	defer s.watches.mu.Unlock()
+	s.mu.Lock()
+	defer s.mu.Unlock()
 	key := subscription{req.Session, uri}
-	if w := s.watches.active[key]; w != nil {
+	if w := s.watches[key]; w != nil {
 		if c.stateless {
 			w.listens++
 		}
 		return nil
 	}
-	if len(s.watches.active) >= maxWatches {
+	if len(s.watches) >= maxWatches {
 		return invalidParams(fmt.Errorf("the server has %d subscriptions already: subscribe to a directory in place of its files", maxWatches))
 	}
 	watching, stop := context.WithCancel(context.Background())
-	s.watches.active[key] = &watch{listens: 1, stop: stop}
+	s.watches[key] = &watch{listens: 1, stop: stop}
 	go s.watch(watching, key, within, path, seen)
 	go s.watchCorrections(watching, uri, path)
 	return nil
 }
 
 func (s *Server) unsubscribe(_ context.Context, req *mcp.UnsubscribeRequest) error {
-	s.watches.release(subscription{req.Session, req.Params.URI})
+	s.release(subscription{req.Session, req.Params.URI})
 	return nil
 }
 
-func (ws *watches) release(key subscription) {
-	ws.mu.Lock()
-	defer ws.mu.Unlock()
-	if w := ws.active[key]; w != nil {
+func (s *Server) release(key subscription) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if w := s.watches[key]; w != nil {
 		if w.listens--; w.listens == 0 {
 			w.stop()
-			delete(ws.active, key)
+			delete(s.watches, key)
 		}
 	}
 }
@@ -107,7 +100,7 @@ func (s *Server) watch(ctx context.Context, key subscription, within *roots, pat
 		case <-time.After(pause):
 		}
 		if !slices.Contains(slices.Collect(s.mcp.Sessions()), key.session) {
-			s.watches.release(key)
+			s.release(key)
 			continue
 		}
 		start := time.Now()
