@@ -22,18 +22,15 @@ func (c checkedText) shiftTo(raw []byte) []api.Finding {
 	changes := source.DiffLines(lines(c.text), lines(raw))
 	var shifted []api.Finding
 	for _, f := range c.findings {
-		delta, untouched := shift(changes, &f.Range)
-		if !untouched {
+		from := f.Range.Start.Line
+		if !shift(changes, &f.Range) {
 			continue
 		}
-		f.At.Line += delta
-		f.Fixes = nil
+		f.At.Line += f.Range.Start.Line - from
 		related := f.Related
-		f.Related = nil
+		f.Fixes, f.Related = nil, nil
 		for _, r := range related {
-			if r.Path != f.Path {
-				f.Related = append(f.Related, r)
-			} else if _, untouched := shift(changes, &r.Range); untouched {
+			if r.Path != f.Path || shift(changes, &r.Range) {
 				f.Related = append(f.Related, r)
 			}
 		}
@@ -46,36 +43,28 @@ func lines(raw []byte) []string { return source.Lines(source.Normalize(raw)) }
 
 // shift moves a range by the lines that came and went above it, and reports
 // whether its own lines stayed the same.
-func shift(changes []source.Hunk, r *api.Range) (delta int, untouched bool) {
-	delta, untouched = source.Shift(changes, r.Start.Line-1, r.End.Line)
+func shift(changes []source.Hunk, r *api.Range) bool {
+	delta, untouched := source.Shift(changes, r.Start.Line-1, r.End.Line)
 	r.Start.Line += delta
 	r.End.Line += delta
-	return delta, untouched
+	return untouched
 }
 
-// blockedLinters returns a test for the linters that a compile error kept from a
-// document, or nil if there are none.
-func blockedLinters(skips []api.Skip, doc *document) func(linter string) bool {
-	skips = slices.DeleteFunc(slices.Clone(skips), func(skip api.Skip) bool {
-		return skip.Kind != api.Blocked || !skip.Holds(doc.path)
-	})
-	if len(skips) == 0 {
-		return nil
-	}
-	return func(linter string) bool {
-		return linter != api.Typecheck && slices.ContainsFunc(skips, func(skip api.Skip) bool { return skip.Concerns(linter) })
-	}
+// blocksOf returns the skips by which a compile error kept linters from a document.
+func blocksOf(result *api.Result, doc *document) []api.Skip {
+	return slices.DeleteFunc(slices.Clone(result.Skipped), func(skip api.Skip) bool { return skip.Kind != api.Blocked || !skip.Holds(doc.path) })
 }
 
-// withCarried adds to fresh findings the old ones of the linters that could not run.
-func withCarried(fresh, old []api.Finding, blocked func(linter string) bool) []api.Finding {
+// withCarried adds to fresh findings the old ones of the linters that were blocked.
+func withCarried(fresh, old []api.Finding, blocks []api.Skip) []api.Finding {
 	all := slices.Clone(fresh)
 	isFresh := map[api.FindingID]bool{}
 	for i := range fresh {
 		isFresh[fresh[i].ID()] = true
 	}
 	for _, f := range old {
-		if blocked(f.Linter) && !isFresh[f.ID()] {
+		blocked := slices.ContainsFunc(blocks, func(skip api.Skip) bool { return skip.Concerns(f.Linter) })
+		if blocked && f.Linter != api.Typecheck && !isFresh[f.ID()] {
 			all = append(all, f)
 		}
 	}

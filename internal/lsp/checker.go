@@ -56,8 +56,7 @@ func (s *server) schedule(edited string) {
 }
 
 func (s *server) run(ctx context.Context, c *checker) {
-	poll := time.NewTicker(pollInterval)
-	defer poll.Stop()
+	polls := time.Tick(pollInterval)
 	var seen string
 	for {
 		select {
@@ -66,7 +65,7 @@ func (s *server) run(ctx context.Context, c *checker) {
 		case <-c.due.C:
 			seen = s.diskState(c.dir)
 			s.check(ctx, c)
-		case <-poll.C:
+		case <-polls:
 			if now := s.diskState(c.dir); now != seen && seen != "" {
 				seen = now
 				s.diskChanged()
@@ -98,9 +97,7 @@ func (s *server) check(ctx context.Context, c *checker) {
 	}
 	var v *verdict
 	if err := guard(func() error {
-		progress, done := s.showProgress(previous == nil)
-		defer done()
-		result, err := s.Service.Inspect(ctx, new(s.inspection(snap, docs...)), progress)
+		result, err := s.Service.Inspect(ctx, new(s.inspection(snap, docs...)), s.showProgress(ctx, previous == nil))
 		if err == nil {
 			v = s.judge(snap, docs, result, previous)
 		}

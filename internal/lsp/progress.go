@@ -1,6 +1,7 @@
 package lsp
 
 import (
+	"context"
 	"crypto/rand"
 	"fmt"
 	"sync/atomic"
@@ -30,26 +31,23 @@ type progressValue struct {
 	Percentage *int   `json:"percentage,omitzero"`
 }
 
-// showProgress shows the progress of an inspection until done is called, unless
-// that happens soon.
-func (s *server) showProgress(firstLoad bool) (report func(api.Progress), done func()) {
+// showProgress shows the progress of an inspection until ctx ends, unless that
+// happens soon. The function that it returns may be nil.
+func (s *server) showProgress(ctx context.Context, firstLoad bool) func(api.Progress) {
 	if !s.client.progress {
-		return nil, func() {}
+		return nil
 	}
 	wait := progressPatience
 	if firstLoad {
 		wait = progressInterval
 	}
 	var latest atomic.Pointer[api.Progress]
-	finished := make(chan struct{})
-	start := time.AfterFunc(wait, func() { s.reportProgress(&latest, finished) })
-	return func(p api.Progress) { latest.Store(&p) }, func() {
-		start.Stop()
-		close(finished)
-	}
+	start := time.AfterFunc(wait, func() { s.reportProgress(ctx, &latest) })
+	context.AfterFunc(ctx, func() { start.Stop() })
+	return func(p api.Progress) { latest.Store(&p) }
 }
 
-func (s *server) reportProgress(latest *atomic.Pointer[api.Progress], finished <-chan struct{}) {
+func (s *server) reportProgress(ctx context.Context, latest *atomic.Pointer[api.Progress]) {
 	token := rand.Text()
 	if !s.call(protocol.MethodWindowWorkDoneProgressCreate, &protocol.WorkDoneProgressCreateParams{Token: protocol.String(token)}) {
 		return
@@ -57,13 +55,12 @@ func (s *server) reportProgress(latest *atomic.Pointer[api.Progress], finished <
 	send := func(value progressValue) { s.notify(protocol.MethodProgress, &progressParams{token, value}) }
 	send(progressValue{Kind: "begin", Title: "hotlint", Message: "loading packages", Percentage: new(0)})
 	defer send(progressValue{Kind: "end"})
-	tick := time.NewTicker(progressInterval)
-	defer tick.Stop()
+	ticks := time.Tick(progressInterval)
 	for percentage := 0; ; {
 		select {
-		case <-finished:
+		case <-ctx.Done():
 			return
-		case <-tick.C:
+		case <-ticks:
 		}
 		if p := latest.Swap(nil); p != nil && p.Total > 0 {
 			percentage = max(percentage, min(100*p.Done/p.Total, 100)) // the total may grow

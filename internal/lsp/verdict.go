@@ -57,8 +57,8 @@ func (s *server) judge(snap *snapshot, docs []*document, result *api.Result, pre
 		if !bytes.Equal(checked.text, doc.raw) {
 			file.findings = checked.shiftTo(doc.raw)
 		}
-		if blocked := blockedLinters(result.Skipped, doc); blocked != nil {
-			file.findings = withCarried(file.findings, file.sound.shiftTo(doc.raw), blocked)
+		if blocks := blocksOf(result, doc); len(blocks) > 0 {
+			file.findings = withCarried(file.findings, file.sound.shiftTo(doc.raw), blocks)
 		} else {
 			file.sound = checked
 		}
