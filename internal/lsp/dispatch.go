@@ -37,8 +37,11 @@ func (s *server) handle(ctx context.Context, req *jsonrpc2.Request) (result any,
 func (s *server) route(ctx context.Context, req *jsonrpc2.Request) (any, error) {
 	method := req.Method()
 	switch {
+	case method == protocol.MethodExit && s.phase == shutDown:
+		s.end(nil)
+		return nil, nil
 	case method == protocol.MethodExit:
-		s.exit()
+		s.end(ErrNoShutdown)
 		return nil, nil
 	case s.phase == starting && method == protocol.MethodInitialize && req.IsCall():
 		params, err := decode[protocol.InitializeParams](req)

@@ -17,7 +17,7 @@ type client struct {
 	watches   bool // it can report changes on disk
 	progress  bool
 	markdown  bool
-	formats   bool // it may be offered formatting
+	formats   bool // it is offered formatting, unless a setting says otherwise
 }
 
 func newClient(params *protocol.InitializeParams) client {
@@ -61,10 +61,7 @@ func orZero[T any](pointer *T) (value T) {
 func (s *server) initialize(params *protocol.InitializeParams) *protocol.InitializeResult {
 	s.phase, s.client = running, newClient(params)
 	folders := initialFolders(params)
-	settings := s.readSettings(settings{}, params.InitializationOptions)
-	if settings.Formatting != nil {
-		s.client.formats = *settings.Formatting
-	}
+	settings := s.readSettings(settings{Formatting: s.client.formats}, params.InitializationOptions)
 	s.update("", func(next *snapshot) { next.folders, next.settings = folders, settings })
 	go s.deliver()
 	go s.followCorrections()
@@ -87,7 +84,7 @@ func (s *server) initialize(params *protocol.InitializeParams) *protocol.Initial
 			ChangeNotifications: protocol.Boolean(true),
 		}},
 	}
-	if s.client.formats {
+	if settings.Formatting {
 		capabilities.DocumentFormattingProvider = protocol.Boolean(true)
 	}
 	if s.client.pulls {
@@ -106,11 +103,4 @@ func (s *server) shutdown() {
 		clear(next.documents)
 		s.board = newBoard()
 	})
-}
-
-func (s *server) exit() {
-	if s.phase != shutDown {
-		s.end(ErrNoShutdown)
-	}
-	s.end(nil)
 }

@@ -18,7 +18,7 @@ type settings struct {
 	BuildTags     []string `json:"buildTags"`
 	Since         string   `json:"since"`
 	// Formatting counts only among the initialization options.
-	Formatting *bool `json:"formatting"`
+	Formatting bool `json:"formatting"`
 }
 
 // readSettings returns old with the keys that raw sets, at its top or under
@@ -27,7 +27,8 @@ func (s *server) readSettings(old settings, raw []byte) settings {
 	if !bytes.HasPrefix(raw, []byte("{")) { // some clients send null or [] for no settings
 		return old
 	}
-	next := settings{Config: old.Config, BuildTags: slices.Clone(old.BuildTags), Since: old.Since}
+	next := old
+	next.BuildTags = slices.Clone(old.BuildTags) // decoding writes through slices and pointers
 	if old.CompileErrors != nil {
 		next.CompileErrors = new(*old.CompileErrors)
 	}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -17,8 +18,9 @@ import (
 )
 
 // The runtime notices every change on disk by itself, but only when it is asked.
-// This file decides when to ask: when the client reports a change, and, since many
-// clients cannot, when one of the few files that matter most looks different.
+// This file decides when to ask: when the client reports a change, when the runtime
+// takes back an answer, and, since many clients report nothing, when one of the
+// few files that matter most looks different.
 
 const pollInterval = time.Second
 
@@ -68,4 +70,23 @@ func (s *server) diskState(dir string) string {
 		}
 	}
 	return state.String()
+}
+
+// followCorrections checks again whenever the runtime takes back an answer. The
+// new snapshot also voids a check that is under way with the old answer.
+func (s *server) followCorrections() {
+	for dir := range api.CorrectedDirs(s.ctx, s.Service) {
+		if s.mayDependOn(dir) {
+			s.update(dir, func(*snapshot) {})
+		}
+	}
+}
+
+// mayDependOn reports whether a package has an open document, or lies in the
+// workspace, where one may import it. The runtime serves other projects too.
+func (s *server) mayDependOn(dir string) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	holds := func(folder string) bool { return env.Within(folder, dir) }
+	return s.checkers[dir] != nil || holds(s.root(s.current)) || slices.ContainsFunc(s.current.folders, holds)
 }
