@@ -102,26 +102,19 @@ type payload struct {
 	Args      toolInput    `json:"toolArgs"`
 	Response  toolResponse `json:"tool_response"`
 
-	OpenCode        present `json:"opencode"`
-	CursorVersion   present `json:"cursor_version"`
-	TurnID          present `json:"turn_id"`
-	Timestamp       present `json:"timestamp"`
-	Result          present `json:"tool_result"`
-	ResultCamel     present `json:"toolResult"`
-	StopReason      present `json:"stop_reason"`
-	StopReasonCamel present `json:"stopReason"`
+	// Of these it only counts whether they are there, even as null.
+	OpenCode        json.RawMessage `json:"opencode"`
+	CursorVersion   json.RawMessage `json:"cursor_version"`
+	TurnID          json.RawMessage `json:"turn_id"`
+	Timestamp       json.RawMessage `json:"timestamp"`
+	Result          json.RawMessage `json:"tool_result"`
+	ResultCamel     json.RawMessage `json:"toolResult"`
+	StopReason      json.RawMessage `json:"stop_reason"`
+	StopReasonCamel json.RawMessage `json:"stopReason"`
 }
 
 // task is something that Claude Code runs in the background.
 type task struct{ Type, Status string }
-
-// present records that a payload has a key, whatever its value.
-type present bool
-
-func (p *present) UnmarshalJSON([]byte) error {
-	*p = true
-	return nil
-}
 
 // decode fills in what it can: a field of an unexpected type costs only that field.
 func decode[T any](data []byte, into *T) bool {
@@ -172,17 +165,17 @@ func Parse(data []byte, dir string) *Event {
 // that were registered for Claude Code.
 func (p *payload) agent() agent {
 	switch {
-	case bool(p.OpenCode):
+	case p.OpenCode != nil:
 		return opencode
-	case bool(p.CursorVersion) || p.Conversation != "":
+	case p.CursorVersion != nil || p.Conversation != "":
 		return cursor
-	case bool(p.Result || p.StopReason) || p.Event == "" && p.EventCamel == "":
+	case p.Result != nil || p.StopReason != nil || p.Event == "" && p.EventCamel == "":
 		return copilot
-	case bool(p.TurnID):
+	case p.TurnID != nil:
 		return codex
 	case strings.HasPrefix(p.Event, "Before") || strings.HasPrefix(p.Event, "After"):
 		return gemini
-	case bool(p.Timestamp) || p.EventCamel != "":
+	case p.Timestamp != nil || p.EventCamel != "":
 		return vscode
 	}
 	return claude
@@ -197,18 +190,18 @@ func (p *payload) kind() kind {
 		return ignored
 	case p.Prompt != nil && isNotification(*p.Prompt):
 		return ignored
-	case p.Parent != "" && p.SessionCamel == p.SubagentCamel && bool(p.StopReasonCamel):
+	case p.Parent != "" && p.SessionCamel == p.SubagentCamel && p.StopReasonCamel != nil:
 		return ignored // Copilot CLI drops the reply, and sends subagentStop next
 	case strings.HasPrefix(strings.ToLower(name), "subagent") && p.Subagent == "":
 		return ignored // from an agent that runs Claude Code's hooks, and would pass for the parent's
 	case name != "":
 		return kinds[strings.ToLower(name)]
 	// Copilot CLI names no event.
-	case bool(p.ResultCamel):
+	case p.ResultCamel != nil:
 		return afterEdit
 	case p.ToolCamel != "":
 		return beforeEdit
-	case bool(p.StopReasonCamel):
+	case p.StopReasonCamel != nil:
 		return stop
 	case p.SessionCamel != "" && p.Source != "":
 		return sessionStart

@@ -1,6 +1,9 @@
 package hook
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // parsePatch lists the files of a patch in the format of the apply_patch tool,
 // with each hunk as a replacement. A move is an edit of both its files.
@@ -27,22 +30,16 @@ func parsePatch(patch string) []edit {
 			header = ""
 		}
 		marker, path, _ := strings.Cut(header, ": ")
-		switch marker {
-		case "*** Add File", "*** Delete File", "*** Update File", "*** Move to":
-			endHunk()
-			added := marker == "*** Add File"
-			updating = marker == "*** Update File" || marker == "*** Move to"
-			edits = append(edits, edit{path: strings.TrimSpace(path), created: added || marker == "*** Move to"})
-			continue
-		}
 		switch {
+		case slices.Contains([]string{"*** Add File", "*** Delete File", "*** Update File", "*** Move to"}, marker):
+			endHunk()
+			updating = marker == "*** Update File" || marker == "*** Move to"
+			edits = append(edits, edit{path: strings.TrimSpace(path), created: marker == "*** Add File" || marker == "*** Move to"})
 		case !updating:
-		case line == "":
-			before.WriteByte('\n')
-			after.WriteByte('\n')
-		case line[0] == ' ':
-			before.WriteString(line[1:] + "\n")
-			after.WriteString(line[1:] + "\n")
+		case line == "" || line[0] == ' ':
+			kept := strings.TrimPrefix(line, " ") + "\n"
+			before.WriteString(kept)
+			after.WriteString(kept)
 		case line[0] == '-':
 			before.WriteString(line[1:] + "\n")
 		case line[0] == '+':
