@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 
@@ -72,28 +73,22 @@ func (a *app) writeOutcome(f *fixFlags, req *api.InspectRequest, outcome *fix.Ou
 	for path, original := range req.Query.Overlay.Files {
 		fixed.SourceCode = new(report.FixedText(outcome, path, original))
 	}
-	if f.output.format.value == formatJSON {
-		return writeJSON(a.env, fixed)
-	}
 	text := f.output.newText(a.env, a.env.Stderr, a.env.StderrTerminal)
-	var err error
-	switch {
-	case f.output.format.value != formatText:
+	stdout := f.output.newText(a.env, a.env.Stdout, a.env.Terminal)
+	switch format := f.output.format.value; {
+	case format == formatJSON:
+		return writeJSON(a.env, fixed)
+	case format != formatText:
 		text.changes(fixed, true)
-		if err := text.Flush(); err != nil {
-			return err
-		}
-		return f.output.writeForCI(a.env, outcome.Remaining)
+		return cmp.Or(text.Flush(), f.output.writeForCI(a.env, outcome.Remaining))
 	case f.diff:
-		patch := f.output.newText(a.env, a.env.Stdout, a.env.Terminal)
-		patch.patch(fixed.Changed)
-		err = patch.Flush()
+		stdout.patch(fixed.Changed)
 	case fixed.SourceCode != nil:
-		_, err = fmt.Fprint(a.env.Stdout, *fixed.SourceCode)
+		fmt.Fprint(stdout, *fixed.SourceCode)
 	default:
-		text = f.output.newText(a.env, a.env.Stdout, a.env.Terminal)
+		text = stdout
 	}
-	if err != nil {
+	if err := stdout.Flush(); err != nil {
 		return err
 	}
 	text.changes(fixed, !f.diff)
