@@ -13,7 +13,7 @@ import (
 )
 
 var (
-	entryLine     = regexp.MustCompile(`^\s*(\w+)\s*=`)
+	commandLine   = regexp.MustCompile(`(?m)^[ \t]*(command|args)[ \t]*=.*\n?`)
 	variablesLine = regexp.MustCompile(`(?m)^env_vars = .*`)
 	tableHeader   = regexp.MustCompile(`^\s*\[\[?\s*[\w"'-][^,]*\]\s*(#.*)?\s*$`)
 	serverHeader  = regexp.MustCompile(`^\s*\[\s*mcp_servers\s*\.\s*["']?` + serverName + `["']?\s*[.\]]`)
@@ -131,26 +131,15 @@ func withVariables(text, template []byte) []byte {
 
 // withCommand puts the template's command and args into hotlint's table.
 func withCommand(text, template []byte) []byte {
-	isCommand := func(line string) bool {
-		key := entryLine.FindStringSubmatch(line)
-		return key != nil && (key[1] == "command" || key[1] == "args")
-	}
-	inMainTable := false
+	wanted, inMainTable := bytes.Join(commandLine.FindAll(template, -1), nil), false
 	return eachLine(text, func(done []byte, line string, ours bool) []byte {
-		if !tableHeader.MatchString(line) {
-			if inMainTable && isCommand(line) {
-				return done
+		if tableHeader.MatchString(line) {
+			if inMainTable = ours && strings.HasSuffix(serverHeader.FindString(line), "]"); inMainTable {
+				line += string(wanted)
 			}
-			return append(done, line...)
+		} else if inMainTable && commandLine.MatchString(line) {
+			return done
 		}
-		done = append(done, line...)
-		if inMainTable = ours && strings.HasSuffix(serverHeader.FindString(line), "]"); inMainTable {
-			for wanted := range strings.Lines(string(template)) {
-				if isCommand(wanted) {
-					done = append(done, wanted...)
-				}
-			}
-		}
-		return done
+		return append(done, line...)
 	})
 }
