@@ -36,14 +36,13 @@ func (in *invocation) format(ctx context.Context) (status int, err error) {
 	if err != nil {
 		return 0, err
 	}
-	changes, err := in.formatFiles(ctx, files)
-	if err != nil {
+	if err := in.formatFiles(ctx, files); err != nil {
 		return 0, err
 	}
 	if in.isOn("diff") || in.isOn("diff-colored") {
-		return in.printDiffs(files, changes)
+		return in.printDiffs(files)
 	}
-	return in.writeChanges(ctx, files, changes)
+	return in.writeChanges(ctx, files)
 }
 
 func (in *invocation) formatStdin(ctx context.Context) error {
@@ -60,22 +59,18 @@ func (in *invocation) formatStdin(ctx context.Context) error {
 	return err
 }
 
-// formatFiles returns each file's change, which may be none.
-func (in *invocation) formatFiles(ctx context.Context, files []goFile) ([]fix.Change, error) {
-	changes := make([]fix.Change, len(files))
+func (in *invocation) formatFiles(ctx context.Context, files []*goFile) error {
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i, file := range files {
+	for _, file := range files {
 		group.Go(func() (err error) {
-			change := &changes[i]
-			change.Path = file.path
-			if change.Old, err = source.ReadFile(file.path); err == nil {
-				change.New, err = in.formatText(ctx, file.path, change.Old)
+			if file.Old, err = source.ReadFile(file.Path); err == nil {
+				file.New, err = in.formatText(ctx, file.Path, file.Old)
 			}
 			return err
 		})
 	}
-	return changes, group.Wait()
+	return group.Wait()
 }
 
 // formatText keeps a text's line endings and byte order mark. As in golangci-lint,
@@ -110,10 +105,10 @@ func (in *invocation) formatText(ctx context.Context, path string, raw []byte) (
 	return source.Restore(raw, formatted.Text), nil
 }
 
-func (in *invocation) printDiffs(files []goFile, changes []fix.Change) (status int, err error) {
-	for i, change := range changes {
-		name := filepath.ToSlash(files[i].name)
-		patch := diff.Diff(name+".orig", change.Old, name, change.New)
+func (in *invocation) printDiffs(files []*goFile) (status int, err error) {
+	for _, file := range files {
+		name := filepath.ToSlash(file.name)
+		patch := diff.Diff(name+".orig", file.Old, name, file.New)
 		if len(patch) == 0 {
 			continue
 		}
@@ -127,17 +122,17 @@ func (in *invocation) printDiffs(files []goFile, changes []fix.Change) (status i
 	return status, nil
 }
 
-func (in *invocation) writeChanges(ctx context.Context, files []goFile, changes []fix.Change) (status int, err error) {
+func (in *invocation) writeChanges(ctx context.Context, files []*goFile) (status int, err error) {
 	var wanted []fix.Change
-	for i, change := range changes {
+	for _, file := range files {
 		switch {
-		case bytes.Equal(change.Old, change.New):
-		case files[i].readOnly:
-			in.log.Errorf("%s is read-only, so it was not formatted", files[i].name)
+		case bytes.Equal(file.Old, file.New):
+		case file.readOnly:
+			in.log.Errorf("%s is read-only, so it was not formatted", file.name)
 			status = exitcodes.Failure
 		default:
-			in.log.Infof("format: %s", files[i].name)
-			wanted = append(wanted, change)
+			in.log.Infof("format: %s", file.name)
+			wanted = append(wanted, file.Change)
 		}
 	}
 	return status, write.Changes(ctx, wanted)

@@ -12,18 +12,19 @@ import (
 	"github.com/golangci/golangci-lint/v2/pkg/result/processors"
 
 	"github.com/hotlint/hotlint/internal/env"
+	"github.com/hotlint/hotlint/internal/fix"
 )
 
 // goFile is a file that `fmt` is to format.
 type goFile struct {
-	name     string // as the arguments lead to it
-	path     string // resolved
-	readOnly bool
+	fix.Change        // its Path is resolved, and formatFiles sets its texts
+	name       string // as the arguments lead to it
+	readOnly   bool
 }
 
 // findFiles returns each Go file in and below the arguments once, whatever its
 // build constraints, unless formatters.exclusions.paths covers it.
-func (in *invocation) findFiles() (files []goFile, err error) {
+func (in *invocation) findFiles() (files []*goFile, err error) {
 	exclusions := in.cfg.Formatters.Exclusions
 	excluder, err := processors.NewExclusionPaths(in.log, &config.LinterExclusions{Paths: exclusions.Paths, WarnUnused: exclusions.WarnUnused})
 	if err != nil {
@@ -52,7 +53,7 @@ func (in *invocation) findFiles() (files []goFile, err error) {
 			case err != nil:
 				return nil, err
 			default:
-				files, seen[path] = append(files, goFile{name, path, info.Mode().Perm()&0o200 == 0}), true
+				files, seen[path] = append(files, &goFile{fix.Change{Path: path}, name, info.Mode().Perm()&0o200 == 0}), true
 			}
 		}
 	}
