@@ -18,28 +18,17 @@ import (
 	"github.com/hotlint/hotlint/internal/api"
 )
 
-type printer interface {
-	Print(issues []*result.Issue) error
-}
+// log hears of the severities that a format lacks.
+func log() logutils.Log { return logutils.NewStderrLog(logutils.DebugKeyEmpty) }
 
-type format struct {
-	newPrinter func(logutils.Log, io.Writer) printer
-	// escapePath is set where the printer copies a path into syntax unescaped.
-	escapePath func(string) string
-	// fingerprints is set where the printer hashes an issue's path, text and source
-	// line, and shows that line nowhere.
-	fingerprints bool
-}
+type issues = []*result.Issue
 
-var formats = map[string]format{
-	"checkstyle":   {newPrinter: func(log logutils.Log, w io.Writer) printer { return printers.NewCheckstyle(log, w) }},
-	"code-climate": {newPrinter: func(log logutils.Log, w io.Writer) printer { return printers.NewCodeClimate(log, w) }, fingerprints: true},
-	"junit-xml":    {newPrinter: func(_ logutils.Log, w io.Writer) printer { return printers.NewJUnitXML(w, false) }},
-	"sarif": {
-		newPrinter: func(log logutils.Log, w io.Writer) printer { return printers.NewSarif(log, w) },
-		escapePath: func(path string) string { return (&url.URL{Path: filepath.ToSlash(path)}).String() },
-	},
-	"teamcity": {newPrinter: func(log logutils.Log, w io.Writer) printer { return printers.NewTeamCity(log, w) }},
+var formats = map[string]func(io.Writer, issues) error{
+	"checkstyle":   func(w io.Writer, all issues) error { return printers.NewCheckstyle(log(), w).Print(all) },
+	"code-climate": func(w io.Writer, all issues) error { return printers.NewCodeClimate(log(), w).Print(numberTwins(all)) },
+	"junit-xml":    func(w io.Writer, all issues) error { return printers.NewJUnitXML(w, false).Print(all) },
+	"sarif":        func(w io.Writer, all issues) error { return printers.NewSarif(log(), w).Print(escapePaths(all)) },
+	"teamcity":     func(w io.Writer, all issues) error { return printers.NewTeamCity(log(), w).Print(all) },
 }
 
 // Formats lists the names that Print takes.
@@ -47,13 +36,9 @@ func Formats() []string { return slices.Sorted(maps.Keys(formats)) }
 
 // Print writes findings, with their paths as given, in one of the Formats.
 func Print(w io.Writer, name string, findings []api.Finding) error {
-	format := formats[name]
-	issues := make([]*result.Issue, len(findings))
+	all := make(issues, len(findings))
 	for i, f := range findings {
-		if format.escapePath != nil {
-			f.Path = format.escapePath(f.Path)
-		}
-		issues[i] = &result.Issue{
+		all[i] = &result.Issue{
 			FromLinter:  f.Linter,
 			Text:        f.Message,
 			Severity:    f.Severity,
@@ -61,22 +46,29 @@ func Print(w io.Writer, name string, findings []api.Finding) error {
 			Pos:         token.Position{Filename: f.Path, Line: f.At.Line, Column: f.At.Column},
 		}
 	}
-	if format.fingerprints {
-		numberTwins(issues)
+	return formats[name](w, all)
+}
+
+// escapePaths is for a printer that copies a path into a URI as it is.
+func escapePaths(all issues) issues {
+	for _, issue := range all {
+		issue.Pos.Filename = (&url.URL{Path: filepath.ToSlash(issue.Pos.Filename)}).String()
 	}
-	return format.newPrinter(logutils.NewStderrLog(logutils.DebugKeyEmpty), w).Print(issues)
+	return all
 }
 
 // numberTwins gives each issue a fingerprint of its own, since GitLab shows one
-// issue for each. The first of a kind keeps golangci-lint's. The others add their
+// issue for each. That hashes the path, the text and the source line, which is
+// shown nowhere. The first of a kind keeps golangci-lint's. The others add their
 // rank, which stays as other lines come and go.
-func numberTwins(issues []*result.Issue) {
+func numberTwins(all issues) issues {
 	seen := map[string]int{}
-	for _, issue := range issues {
+	for _, issue := range all {
 		fingerprint := issue.Fingerprint()
 		if rank := seen[fingerprint]; rank > 0 {
 			issue.SourceLines[0] += fmt.Sprint("\n", rank)
 		}
 		seen[fingerprint]++
 	}
+	return all
 }
