@@ -92,10 +92,6 @@ func (s *server) queue(id uri.URI, old, next posting) {
 	case old.doc == nil || next.diagnostics != nil:
 		s.board.unsent[id], s.board.outdated = next, true // it goes along with the next answer
 	}
-	select {
-	case s.outgoing <- struct{}{}:
-	default:
-	}
 }
 
 type publishParams struct {
@@ -108,28 +104,26 @@ type publishParams struct {
 // client that is slow to read never blocks the handling of what it writes.
 func (s *server) deliver() {
 	for {
+		s.mu.Lock()
+		changed, outdated := s.changed, s.board.outdated
+		s.board.outdated = false
+		s.mu.Unlock()
+		if !s.client.pulls {
+			for params := s.nextPublication(); params != nil; params = s.nextPublication() {
+				s.notify(protocol.MethodTextDocumentPublishDiagnostics, params)
+			}
+		} else if outdated && s.client.refreshes {
+			go s.call(protocol.MethodWorkspaceDiagnosticRefresh, nil)
+		}
 		select {
 		case <-s.ctx.Done():
 			return
-		case <-s.outgoing:
-		}
-		for params := s.nextPublication(); params != nil; params = s.nextPublication() {
-			s.notify(protocol.MethodTextDocumentPublishDiagnostics, params)
-		}
-		s.mu.Lock()
-		outdated := s.board.outdated
-		s.board.outdated = false
-		s.mu.Unlock()
-		if outdated && s.client.refreshes {
-			go s.call(protocol.MethodWorkspaceDiagnosticRefresh, nil)
+		case <-changed:
 		}
 	}
 }
 
 func (s *server) nextPublication() *publishParams {
-	if s.client.pulls {
-		return nil
-	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for id, p := range s.board.unsent {

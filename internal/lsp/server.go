@@ -40,8 +40,7 @@ type server struct {
 	end  context.CancelCauseFunc
 	conn jsonrpc2.Conn
 
-	foreign  func() []string // the directories of code that is not the user's
-	outgoing chan struct{}   // signals that the board has news
+	foreign func() []string // the directories of code that is not the user's
 
 	phase  phase  // the read loop's own
 	client client // fixed by initialize, before any other goroutine starts
@@ -52,7 +51,7 @@ type server struct {
 	board    board
 	told     map[message]bool
 	running  map[jsonrpc2.ID]context.CancelFunc // the requests being answered
-	// changed is closed and replaced when current or a verdict changes.
+	// changed is closed and replaced when current or a verdict changes, and with it the board.
 	changed chan struct{}
 }
 
@@ -67,7 +66,6 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, config Config) erro
 		end:      end,
 		conn:     jsonrpc2.NewConn(newStream(in, out, end), jsonrpc2.WithCodec(codec{})),
 		foreign:  sync.OnceValue(func() []string { return foreignDirs(ctx, config.Options.Env) }),
-		outgoing: make(chan struct{}, 1),
 		current:  &snapshot{documents: map[uri.URI]*document{}},
 		checkers: map[string]*checker{},
 		board:    newBoard(),
