@@ -123,7 +123,6 @@ func (h *handling) newSweep(base baseline) *review {
 // hears only of compile errors here, and what else is new by then is kept for its
 // next turn. No finding holds it back twice.
 func (r *review) close() (m message) {
-	m.atStop = true
 	holds := func(e *entry) bool { return !e.Guess && (!r.event.Continued || e.Linter == api.Typecheck) }
 	m.fresh = r.take(closed, func(e *entry) bool { return e.untold() && holds(e) })
 	m.left = r.take(closed, func(e *entry) bool { return e.Status == told && holds(e) })

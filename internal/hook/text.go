@@ -23,7 +23,6 @@ var lineBreak = regexp.MustCompile(`\s*\n\s*`)
 
 // message is what there is to say about an event.
 type message struct {
-	atStop  bool
 	fixed   []fix.Change
 	fresh   []api.Finding // the agent's, and not told before
 	left    []api.Finding // told before, and still there
@@ -84,7 +83,7 @@ func (h *handling) compose(m message) string {
 	}
 	p.changes(m.fixed, dir)
 
-	if m.atStop {
+	if h.event.Kind == stop {
 		p.list("hotlint: your changes leave %s to fix before you finish:", m.fresh, h.describe)
 	} else {
 		p.list("hotlint: %s from your edit:", m.fresh, h.describe)

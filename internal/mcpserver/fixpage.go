@@ -11,8 +11,7 @@ import (
 // A fixPage is autofix's answer: what changed, and the first page of what remains.
 type fixPage struct {
 	*page
-	whole   *report.Fix
-	written bool
+	whole *report.Fix
 	// diffs is a window on bySize, the indexes of the changes, smallest first.
 	changed, rejected, diffs window
 	bySize                   []int
@@ -24,7 +23,6 @@ func newFixPage(outcome *fix.Outcome, dir string, written bool, notices []string
 	p := &fixPage{
 		page:     newPage(&remaining, dir),
 		whole:    report.NewFix(outcome, dir),
-		written:  written,
 		changed:  window{total: len(outcome.Changes)},
 		diffs:    window{total: len(outcome.Changes)},
 		rejected: window{total: len(outcome.Rejected)},
@@ -48,7 +46,7 @@ func (p *fixPage) render() answer {
 	shown := *p.whole
 	shown.Report = p.report()
 	shown.Changed, shown.Rejected = []report.Change{}, slices.Clone(visible(p.whole.Rejected, p.rejected))
-	lines := []string{p.whole.Headline(p.written)}
+	lines := []string{p.whole.Headline(!p.unsaved)}
 
 	withDiff := visible(p.bySize, p.diffs)
 	for i, change := range p.whole.Changed {
@@ -81,7 +79,7 @@ func (p *fixPage) render() answer {
 		Written    bool   `json:"written"`
 		Checkout   string `json:"checkout,omitempty"`
 		NextCursor string `json:"nextCursor,omitempty"`
-	}{&shown, p.written && len(p.whole.Changed) > 0, p.checkout, p.nextCursor()})
+	}{&shown, !p.unsaved && len(p.whole.Changed) > 0, p.checkout, p.nextCursor()})
 }
 
 // notes say what there was no room for.
@@ -89,7 +87,7 @@ func (p *fixPage) notes(listed int) []string {
 	notes := []string{}
 	if n := p.diffs.left(); n > 0 {
 		cure := "pass fewer paths to see more"
-		if p.written || p.whole.SourceCode != nil {
+		if !p.unsaved || p.whole.SourceCode != nil {
 			cure = "read the changed text"
 		}
 		notes = append(notes, "left out for size: "+report.Count(n, "diff")+"; "+cure)

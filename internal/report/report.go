@@ -5,6 +5,8 @@
 package report
 
 import (
+	"slices"
+
 	"github.com/hotlint/hotlint/internal/api"
 	"github.com/hotlint/hotlint/internal/env"
 )
@@ -90,7 +92,7 @@ func Summarize(result *api.Result) Summary {
 		Files:       len(result.Files),
 		Diagnostics: len(result.Findings),
 		Shown:       len(result.Findings),
-		Complete:    true,
+		Complete:    !slices.ContainsFunc(result.Skipped, func(skip api.Skip) bool { return skip.Kind != api.Excluded }),
 		ByLinter:    map[string]int{},
 		Since:       (*Comparison)(result.Since),
 	}
@@ -102,9 +104,6 @@ func Summarize(result *api.Result) Summary {
 		case api.Unsafe:
 			s.FixableUnsafe++
 		}
-	}
-	for _, skip := range result.Skipped {
-		s.Complete = s.Complete && skip.Kind == api.Excluded
 	}
 	return s
 }

@@ -15,10 +15,7 @@ import (
 )
 
 // draft is a config that is being extended, with its comments.
-type draft struct {
-	document yaml.Node
-	disabled []string
-}
+type draft struct{ document yaml.Node }
 
 // appendixTitle opens the comment that closes a proposal.
 const appendixTitle = "# Counts from hotlint suggest-config. `hotlint explain NAME` describes a linter.\n"
@@ -35,7 +32,6 @@ func parseDraft(text string) (*draft, error) {
 		return nil, fmt.Errorf("cannot build on the config: %w", err)
 	}
 	keepLayout(&d.document, strings.Split(text, "\n"))
-	d.disabled = listAt(d.root(), "linters", "disable")
 	return d, nil
 }
 

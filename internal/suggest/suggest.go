@@ -4,7 +4,6 @@ package suggest
 import (
 	"context"
 	"errors"
-	"maps"
 	"slices"
 
 	"github.com/hotlint/hotlint/internal/api"
@@ -36,9 +35,10 @@ func Config(ctx context.Context, svc api.Service, options api.Options, path stri
 	options.Config, options.NoConfig = catalog.Config, catalog.Config == ""
 	s := &survey{svc: svc, progress: progress, request: api.InspectRequest{Options: options, Paths: []string{path}, Recursive: true}}
 	s.request.Query.IgnoreNew = true
+	disabled := listAt(base.root(), "linters", "disable")
 	for _, linter := range catalog.Linters {
 		if linter.Enabled || !linter.Deprecated {
-			s.entries = append(s.entries, &entry{Linter: linter, declined: slices.Contains(base.disabled, linter.Name)})
+			s.entries = append(s.entries, &entry{Linter: linter, declined: slices.Contains(disabled, linter.Name)})
 		}
 	}
 	result, err := s.run(ctx)
@@ -113,24 +113,21 @@ func (s *survey) count(ctx context.Context, enable []string, pick func(*entry) b
 // tryFixes plans the safe fixes of the linters that are to be added for them,
 // and withdraws each linter that would still have findings.
 func (s *survey) tryFixes(ctx context.Context) error {
-	hopeful := map[string]*entry{}
-	for _, e := range s.entries {
-		if e.verdict() == curable && e.Name != "nolintlint" {
-			hopeful[e.Name] = e
-		}
-	}
+	isHopeful := func(e *entry) bool { return e.verdict() == curable && e.Name != "nolintlint" }
+	hopeful := s.names(isHopeful)
 	if len(hopeful) == 0 {
 		return nil
 	}
 	request := &fix.Request{Inspect: s.request, Progress: s.progress}
-	request.Inspect.Query.Selection.EnableOnly = slices.Sorted(maps.Keys(hopeful))
+	request.Inspect.Query.Selection.EnableOnly = hopeful
 	outcome, err := fix.Plan(ctx, s.svc, request)
 	if err != nil {
 		return err
 	}
-	for name, e := range hopeful {
-		left, _ := tally(outcome.Remaining, name)
-		e.curable = left == 0
+	for _, e := range s.entries {
+		if left, _ := tally(outcome.Remaining, e.Name); left > 0 && isHopeful(e) {
+			e.curable = false
+		}
 	}
 	return nil
 }
