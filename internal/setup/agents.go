@@ -170,14 +170,11 @@ func (a *Agent) Detected(e *env.Env) bool {
 		if !a.UserOnly {
 			paths = append(paths, a.existing(filepath.Join(Project(e), f.project)))
 		}
-		// A directory named for the agent is evidence too.
 		for _, path := range paths {
-			if dir := filepath.Dir(path); filepath.Base(dir) == "."+a.Name {
-				paths = append(paths, dir)
+			// A directory named for the agent is evidence too.
+			if dir := filepath.Dir(path); env.Exists(path) || filepath.Base(dir) == "."+a.Name && env.Exists(dir) {
+				return true
 			}
-		}
-		if slices.ContainsFunc(paths, env.Exists) {
-			return true
 		}
 	}
 	return false
