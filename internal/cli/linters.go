@@ -27,11 +27,7 @@ func (a *app) lintersCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		list, err := report.NewLinters(catalog, a.env.Dir, *filter, state.value)
-		if err != nil {
-			return err
-		}
-		return writeAs(a.env, format.value, list)
+		return writeAs(a.env, format.value, report.NewLinters(catalog, a.env.Dir, *filter, state.value))
 	})
 	return cmd
 }

@@ -103,11 +103,7 @@ func (c *call) ask(ctx context.Context, questions mcp.InputRequestMap) error {
 		return nil
 	}
 	if c.stateless {
-		state, err := json.Marshal(c.answers)
-		if err != nil {
-			return err
-		}
-		return &inputRequired{questions: questions, state: seal(string(state))}
+		return &inputRequired{questions: questions, state: seal(string(encode(c.answers)))}
 	}
 	var (
 		group sync.WaitGroup

@@ -41,10 +41,7 @@ func (s *Server) listLinters(ctx context.Context, c *call, args *listLintersArgs
 	if err != nil {
 		return nil, err
 	}
-	list, err := report.NewLinters(catalog, within.dir, args.Filter, args.State)
-	if err != nil {
-		return nil, err
-	}
+	list := report.NewLinters(catalog, within.dir, args.Filter, args.State)
 	return shrink(func(width int) answer { return renderLinters(*list, width) }).result(), nil
 }
 

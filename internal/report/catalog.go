@@ -29,28 +29,20 @@ type Linter struct {
 // LinterStates are the states by which NewLinters can choose.
 var LinterStates = []string{"all", "enabled", "disabled", "fixable"}
 
-// NewLinters reports the linters that are in a state, where "" means all, and
-// whose name or summary contains some text, in any case.
-func NewLinters(catalog *api.Catalog, dir, text, state string) (*Linters, error) {
-	inState, ok := map[string]func(api.Linter) bool{
-		"all":      func(api.Linter) bool { return true },
-		"enabled":  func(l api.Linter) bool { return l.Enabled },
-		"disabled": func(l api.Linter) bool { return !l.Enabled },
-		"fixable":  func(l api.Linter) bool { return l.CanFix },
-	}[cmp.Or(state, "all")]
-	if !ok {
-		return nil, &api.UsageError{Message: fmt.Sprintf("unknown state %q; use one of %s", state, strings.Join(LinterStates, ", "))}
-	}
+// NewLinters reports the linters that are in one of the LinterStates, where "" means
+// all, and whose name or summary contains some text, in any case.
+func NewLinters(catalog *api.Catalog, dir, text, state string) *Linters {
 	list := &Linters{Config: env.Relative(dir, catalog.Config), Notices: convert(catalog.Notices, dir, Shorten), Linters: []Linter{}}
 	for _, l := range catalog.Linters {
-		if inState(l) && strings.Contains(strings.ToLower(l.Name+"\n"+l.Summary), strings.ToLower(text)) {
+		inState := map[string]bool{"all": true, "enabled": l.Enabled, "disabled": !l.Enabled, "fixable": l.CanFix}
+		if inState[cmp.Or(state, "all")] && strings.Contains(strings.ToLower(l.Name+"\n"+l.Summary), strings.ToLower(text)) {
 			list.Linters = append(list.Linters, Linter{
 				Name: l.Name, Summary: l.Summary, Enabled: l.Enabled,
 				CanFix: l.CanFix, Formatter: l.Formatter, Deprecated: l.Deprecated,
 			})
 		}
 	}
-	return list, nil
+	return list
 }
 
 // String lists the enabled linters and then the disabled ones, a line each.
