@@ -147,28 +147,3 @@ func offendingCode(r *api.Range) string {
 	_, code, _ := r.Split()
 	return Squeeze(code)
 }
-
-// Pair matches marks one to one, the closest first, trying the places up to
-// loosest. For each of now it returns an index into earlier, or -1.
-func Pair(now, earlier []Mark, loosest int) []int {
-	partner := make([]int, len(now))
-	for i := range partner {
-		partner[i] = -1
-	}
-	taken := make([]bool, len(earlier))
-	for place := range loosest + 1 {
-		free := map[uint64][]int{}
-		for j, m := range earlier {
-			if !taken[j] {
-				free[m[place]] = append(free[m[place]], j)
-			}
-		}
-		for i, m := range now {
-			if queue := free[m[place]]; partner[i] < 0 && len(queue) > 0 {
-				partner[i], taken[queue[0]] = queue[0], true
-				free[m[place]] = queue[1:]
-			}
-		}
-	}
-	return partner
-}

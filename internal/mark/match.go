@@ -55,6 +55,28 @@ func Match(now, earlier Version) []int {
 	return partner
 }
 
+// Pair matches marks one to one, the closest first, trying the places up to
+// loosest. For each of now it returns an index into earlier, or -1.
+func Pair(now, earlier []Mark, loosest int) []int {
+	partner := slices.Repeat([]int{-1}, len(now))
+	taken := make([]bool, len(earlier))
+	for place := range loosest + 1 {
+		free := map[uint64][]int{}
+		for j, m := range earlier {
+			if !taken[j] {
+				free[m[place]] = append(free[m[place]], j)
+			}
+		}
+		for i, m := range now {
+			if queue := free[m[place]]; partner[i] < 0 && len(queue) > 0 {
+				partner[i], taken[queue[0]] = queue[0], true
+				free[m[place]] = queue[1:]
+			}
+		}
+	}
+	return partner
+}
+
 // NewPlace returns the first place of a formatter's finding that an earlier one
 // lacks, or nil. Such findings match whenever they are about the same file.
 func NewPlace(now, earlier *api.Finding) *api.Range {
