@@ -2,14 +2,10 @@ package cli
 
 import (
 	"context"
-	"crypto/rand"
 	"errors"
 	"fmt"
-	"net"
 	"os"
 	"slices"
-	"strings"
-	"unicode"
 
 	"github.com/spf13/cobra"
 
@@ -63,7 +59,7 @@ run 'hotlint setup AGENT', or put this entry in its mcp.json.
 			config.Options.Roots = append(config.Options.Roots, resolved)
 		}
 		if overHTTP {
-			return a.serveMCPOverHTTP(ctx, config, address, noAuth)
+			return mcpserver.ListenAndServe(ctx, config, address, noAuth)
 		}
 		config.Hooked = a.hooked
 		return mcpserver.New(config).ServeStdio(ctx, a.env.Stdin, a.env.Stdout)
@@ -80,35 +76,4 @@ func (a *app) hooked(name string) bool {
 		_, hooked := agent.Registered(a.env, user)
 		return hooked
 	})
-}
-
-func (a *app) serveMCPOverHTTP(ctx context.Context, config mcpserver.Config, address string, noAuth bool) error {
-	resolved, err := mcpserver.ResolveAddress(address)
-	if err != nil {
-		return err
-	}
-	local := resolved.IP.IsLoopback()
-	if noAuth && !local {
-		return fmt.Errorf("--no-auth works on loopback only, and %s is not: leave it out, and set HOTLINT_TOKEN", address)
-	}
-	// Only a client that is both local and known may choose the roots.
-	if len(config.Options.Roots) == 0 && (noAuth || !local) {
-		config.Options.Roots = []string{config.Dir}
-	}
-	token := strings.TrimSpace(a.env.Getenv("HOTLINT_TOKEN"))
-	switch {
-	case noAuth:
-		token = ""
-	case strings.ContainsFunc(token, unicode.IsSpace):
-		return errors.New("HOTLINT_TOKEN cannot contain spaces")
-	case token == "":
-		token = rand.Text()
-		fmt.Fprintln(a.env.Stderr, "hotlint: HOTLINT_TOKEN is not set; the bearer token is", token)
-	}
-	listener, err := net.ListenTCP("tcp", resolved)
-	if err != nil {
-		return err
-	}
-	fmt.Fprintf(a.env.Stderr, "hotlint: serving MCP at http://%s%s\n", listener.Addr(), mcpserver.Endpoint)
-	return mcpserver.New(config).ServeStreamable(ctx, listener, token)
 }

@@ -3,6 +3,7 @@ package mcpserver
 import (
 	"bytes"
 	"context"
+	"crypto/rand"
 	"crypto/sha256"
 	"crypto/subtle"
 	"encoding/json"
@@ -14,42 +15,68 @@ import (
 	"net/url"
 	"strings"
 	"time"
+	"unicode"
 
 	"github.com/modelcontextprotocol/go-sdk/auth"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/hotlint/hotlint/internal/env"
 )
 
-// Endpoint is the path that ServeStreamable answers at.
-const Endpoint = "/mcp"
-
 const (
+	endpoint       = "/mcp"
 	sessionTimeout = 30 * time.Minute
 	// shutdownTimeout is how long running calls may take to finish. Clients
 	// have given up by then.
 	shutdownTimeout = time.Minute
 )
 
-// ResolveAddress returns the address to listen on. Without a host it is on loopback.
-func ResolveAddress(addr string) (*net.TCPAddr, error) {
-	if port := strings.TrimPrefix(addr, ":"); !strings.Contains(port, ":") {
-		addr = net.JoinHostPort("127.0.0.1", port)
+// ListenAndServe serves Streamable HTTP at an address, which without a host is on
+// loopback. Unless noAuth is set, requests need the token in HOTLINT_TOKEN, or
+// else one that it makes up and prints.
+func ListenAndServe(ctx context.Context, config Config, address string, noAuth bool) error {
+	if port := strings.TrimPrefix(address, ":"); !strings.Contains(port, ":") {
+		address = net.JoinHostPort("127.0.0.1", port)
 	}
-	resolved, err := net.ResolveTCPAddr("tcp", addr)
+	resolved, err := net.ResolveTCPAddr("tcp", address)
 	if err != nil {
-		return nil, fmt.Errorf("the address must be PORT or HOST:PORT: %w", err)
+		return fmt.Errorf("the address must be PORT or HOST:PORT: %w", err)
 	}
-	return resolved, nil
+	local := resolved.IP.IsLoopback()
+	if noAuth && !local {
+		return fmt.Errorf("--no-auth works on loopback only, and %s is not: leave it out, and set HOTLINT_TOKEN", address)
+	}
+	// Only a client that is both local and known may choose the roots.
+	if len(config.Options.Roots) == 0 && (noAuth || !local) {
+		config.Options.Roots = []string{config.Dir}
+	}
+	token := strings.TrimSpace(env.Getenv(config.Options.Env, "HOTLINT_TOKEN"))
+	switch {
+	case noAuth:
+		token = ""
+	case strings.ContainsFunc(token, unicode.IsSpace):
+		return errors.New("HOTLINT_TOKEN cannot contain spaces")
+	case token == "":
+		token = rand.Text()
+		fmt.Fprintln(config.Stderr, "hotlint: HOTLINT_TOKEN is not set; the bearer token is", token)
+	}
+	listener, err := net.ListenTCP("tcp", resolved)
+	if err != nil {
+		return err
+	}
+	fmt.Fprintf(config.Stderr, "hotlint: serving MCP at http://%s%s\n", listener.Addr(), endpoint)
+	return New(config).serveStreamable(ctx, listener, token)
 }
 
-// ServeStreamable serves Streamable HTTP until ctx is done, and then lets the
-// running calls finish. Requests need the bearer token, unless it is empty.
-func (s *Server) ServeStreamable(ctx context.Context, listener net.Listener, token string) error {
+// serveStreamable serves until ctx is done, and then lets the running calls
+// finish. Requests need the bearer token, unless it is empty.
+func (s *Server) serveStreamable(ctx context.Context, listener net.Listener, token string) error {
 	handler := endStreams(ctx, s.byRevision())
 	if token != "" {
 		handler = requireToken(token, handler)
 	}
 	mux := http.NewServeMux()
-	mux.Handle(Endpoint, requireSameOrigin(handler))
+	mux.Handle(endpoint, requireSameOrigin(handler))
 	server := &http.Server{Handler: mux, ReadHeaderTimeout: 10 * time.Second, IdleTimeout: 2 * time.Minute}
 
 	failed := make(chan error, 1)

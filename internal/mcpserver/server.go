@@ -50,7 +50,7 @@ type Config struct {
 	Wait time.Duration
 	// Hooked, if set, reports whether the hook tells an agent of its edits. Agents have their names in hotlint setup.
 	Hooked func(agent string) bool
-	// Stderr gets the stack of a handler that panics.
+	// Stderr gets the HTTP server's address, and the stack of a handler that panics.
 	Stderr io.Writer
 }
 
