@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"cmp"
+	"context"
 	"fmt"
 
 	"github.com/spf13/cobra"
@@ -39,7 +41,7 @@ not do what was asked.`,
 	f := &fixFlags{inspection: addInspectionFlags(cmd), output: addOutputFlags(cmd)}
 	cmd.Flags().BoolVar(&f.unsafe, "unsafe", false, "also apply fixes that may change behaviour")
 	cmd.Flags().BoolVar(&f.diff, "diff", false, "print the changes as a patch and write nothing")
-	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+	cmd.RunE = a.withService(func(ctx context.Context, service api.Service, args []string) error {
 		if format := f.output.format.value; !f.writes() && format != formatText && format != formatJSON {
 			return fmt.Errorf("--format %s has no place for a patch or for fixed text; use text or json", format)
 		}
@@ -51,20 +53,18 @@ not do what was asked.`,
 		if f.writes() {
 			run = write.Apply
 		}
-		return a.withService(cmd.Context(), func(service api.Service) error {
-			progress := startProgress(a.env)
-			outcome, err := run(cmd.Context(), service, &fix.Request{Inspect: *req, Unsafe: f.unsafe, Progress: progress.update})
-			progress.stop()
-			if err != nil {
-				return err
-			}
-			a.status = f.inspection.exitStatus(outcome.Remaining)
-			if f.diff && len(outcome.Changes) > 0 {
-				a.status = max(a.status, ExitFindings)
-			}
-			return a.writeOutcome(f, req, outcome)
-		})
-	}
+		progress := startProgress(a.env)
+		outcome, err := run(ctx, service, &fix.Request{Inspect: *req, Unsafe: f.unsafe, Progress: progress.update})
+		progress.stop()
+		if err != nil {
+			return err
+		}
+		a.status = f.inspection.exitStatus(outcome.Remaining)
+		if f.diff && len(outcome.Changes) > 0 {
+			a.status = max(a.status, ExitFindings)
+		}
+		return a.writeOutcome(f, req, outcome)
+	})
 	return cmd
 }
 
@@ -73,28 +73,22 @@ func (a *app) writeOutcome(f *fixFlags, req *api.InspectRequest, outcome *fix.Ou
 	for path, original := range req.Query.Overlay.Files {
 		fixed.SourceCode = new(report.FixedText(outcome, path, original))
 	}
-	if f.output.format.value == formatJSON {
-		return writeJSON(a.env, fixed)
-	}
 	text := f.output.newText(a.env, a.env.Stderr, a.env.StderrTerminal)
-	var err error
-	switch {
-	case f.output.format.value != formatText:
+	stdout := f.output.newText(a.env, a.env.Stdout, a.env.Terminal)
+	switch format := f.output.format.value; {
+	case format == formatJSON:
+		return writeJSON(a.env, fixed)
+	case format != formatText:
 		text.changes(fixed, true)
-		if err := text.Flush(); err != nil {
-			return err
-		}
-		return f.output.writeForCI(a.env, outcome.Remaining)
+		return cmp.Or(text.Flush(), f.output.writeForCI(a.env, outcome.Remaining))
 	case f.diff:
-		patch := f.output.newText(a.env, a.env.Stdout, a.env.Terminal)
-		patch.patch(fixed.Changed)
-		err = patch.Flush()
+		stdout.patch(fixed.Changed)
 	case fixed.SourceCode != nil:
-		_, err = fmt.Fprint(a.env.Stdout, *fixed.SourceCode)
+		fmt.Fprint(stdout, *fixed.SourceCode)
 	default:
-		text = f.output.newText(a.env, a.env.Stdout, a.env.Terminal)
+		text = stdout
 	}
-	if err != nil {
+	if err := stdout.Flush(); err != nil {
 		return err
 	}
 	text.changes(fixed, !f.diff)

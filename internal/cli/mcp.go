@@ -2,14 +2,10 @@ package cli
 
 import (
 	"context"
-	"crypto/rand"
 	"errors"
 	"fmt"
-	"net"
 	"os"
 	"slices"
-	"strings"
-	"unicode"
 
 	"github.com/spf13/cobra"
 
@@ -42,7 +38,7 @@ run 'hotlint setup AGENT', or put this entry in its mcp.json.
 	cmd.Flags().DurationVar(&config.Wait, "wait", mcpserver.DefaultWait, "answer with what is done after this long; 0 waits to the end")
 	cmd.Flags().StringVar(&address, "http", "", "serve HTTP on `ADDR`, a loopback PORT or HOST:PORT; requests need the token in HOTLINT_TOKEN")
 	cmd.Flags().BoolVar(&noAuth, "no-auth", false, "with --http on loopback, ask for no token")
-	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+	cmd.RunE = a.withService(func(ctx context.Context, service api.Service, _ []string) error {
 		overHTTP := cmd.Flags().Changed("http")
 		switch {
 		case noAuth && !overHTTP:
@@ -52,6 +48,7 @@ run 'hotlint setup AGENT', or put this entry in its mcp.json.
 		case config.Wait < 0:
 			return errors.New("--wait cannot be negative")
 		}
+		config.Service = service
 		config.Version, _ = versions()
 		config.Options = optionFlags.options(a.env)
 		for _, root := range roots {
@@ -61,16 +58,12 @@ run 'hotlint setup AGENT', or put this entry in its mcp.json.
 			}
 			config.Options.Roots = append(config.Options.Roots, resolved)
 		}
-		// A signal stops the server, whose running calls still need the runtime.
-		return a.withService(context.WithoutCancel(cmd.Context()), func(service api.Service) error {
-			config.Service = service
-			if overHTTP {
-				return a.serveMCPOverHTTP(cmd.Context(), config, address, noAuth)
-			}
-			config.Hooked = a.hooked
-			return mcpserver.New(config).ServeStdio(cmd.Context(), a.env.Stdin, a.env.Stdout)
-		})
-	}
+		if overHTTP {
+			return mcpserver.ListenAndServe(ctx, config, address, noAuth)
+		}
+		config.Hooked = a.hooked
+		return mcpserver.New(config).ServeStdio(ctx, a.env.Stdin, a.env.Stdout)
+	})
 	return cmd
 }
 
@@ -83,35 +76,4 @@ func (a *app) hooked(name string) bool {
 		_, hooked := agent.Registered(a.env, user)
 		return hooked
 	})
-}
-
-func (a *app) serveMCPOverHTTP(ctx context.Context, config mcpserver.Config, address string, noAuth bool) error {
-	resolved, err := mcpserver.ResolveAddress(address)
-	if err != nil {
-		return err
-	}
-	local := resolved.IP.IsLoopback()
-	if noAuth && !local {
-		return fmt.Errorf("--no-auth works on loopback only, and %s is not: leave it out, and set HOTLINT_TOKEN", address)
-	}
-	// Only a client that is both local and known may choose the roots.
-	if len(config.Options.Roots) == 0 && (noAuth || !local) {
-		config.Options.Roots = []string{config.Dir}
-	}
-	token := strings.TrimSpace(a.env.Getenv("HOTLINT_TOKEN"))
-	switch {
-	case noAuth:
-		token = ""
-	case strings.ContainsFunc(token, unicode.IsSpace):
-		return errors.New("HOTLINT_TOKEN cannot contain spaces")
-	case token == "":
-		token = rand.Text()
-		fmt.Fprintln(a.env.Stderr, "hotlint: HOTLINT_TOKEN is not set; the bearer token is", token)
-	}
-	listener, err := net.ListenTCP("tcp", resolved)
-	if err != nil {
-		return err
-	}
-	fmt.Fprintf(a.env.Stderr, "hotlint: serving MCP at http://%s%s\n", listener.Addr(), mcpserver.Endpoint)
-	return mcpserver.New(config).ServeStreamable(ctx, listener, token)
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/hotlint/hotlint/internal/api"
+	"github.com/hotlint/hotlint/internal/env"
 	"github.com/hotlint/hotlint/internal/fix"
 	"github.com/hotlint/hotlint/internal/report"
 	"github.com/hotlint/hotlint/internal/source"
@@ -22,7 +23,6 @@ var lineBreak = regexp.MustCompile(`\s*\n\s*`)
 
 // message is what there is to say about an event.
 type message struct {
-	atStop  bool
 	fixed   []fix.Change
 	fresh   []api.Finding // the agent's, and not told before
 	left    []api.Finding // told before, and still there
@@ -83,7 +83,7 @@ func (h *handling) compose(m message) string {
 	}
 	p.changes(m.fixed, dir)
 
-	if m.atStop {
+	if h.event.Kind == stop {
 		p.list("hotlint: your changes leave %s to fix before you finish:", m.fresh, h.describe)
 	} else {
 		p.list("hotlint: %s from your edit:", m.fresh, h.describe)
@@ -121,7 +121,7 @@ func (h *handling) place(f api.Finding) string {
 func (p *page) changes(changes []fix.Change, dir string) {
 	var unseen []string
 	for _, change := range changes {
-		name := report.Path(dir, change.Path)
+		name := env.Relative(dir, change.Path)
 		hunks := source.Excerpt(source.Normalize(change.Old), source.Normalize(change.New))
 		if p.Len()+len(hunks) > maxDiff {
 			unseen = append(unseen, name)

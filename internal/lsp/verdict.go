@@ -57,8 +57,8 @@ func (s *server) judge(snap *snapshot, docs []*document, result *api.Result, pre
 		if !bytes.Equal(checked.text, doc.raw) {
 			file.findings = checked.shiftTo(doc.raw)
 		}
-		if blocked := blockedLinters(result.Skipped, doc); blocked != nil {
-			file.findings = withCarried(file.findings, file.sound.shiftTo(doc.raw), blocked)
+		if blocks := blocksOf(result, doc); len(blocks) > 0 {
+			file.findings = withCarried(file.findings, file.sound.shiftTo(doc.raw), blocks)
 		} else {
 			file.sound = checked
 		}
@@ -100,8 +100,8 @@ func (s *server) diagnostic(snap *snapshot, f *api.Finding) diagnostic {
 
 // configFinding covers the line that a config's error names, or its first.
 func configFinding(broken *api.ConfigError) *api.Finding {
-	raw, _ := source.ReadFile(broken.Path) // it may be missing
-	lines := strings.Split(string(source.Normalize(raw)), "\n")
+	text, _ := source.ReadText(broken.Path) // it may be missing
+	lines := strings.Split(string(text), "\n")
 	number := min(max(broken.Line, 1), len(lines))
 	line, start := lines[number-1], api.Position{Line: number, Column: 1}
 	return &api.Finding{
