@@ -25,10 +25,13 @@ type collector struct {
 
 const (
 	// The heap may grow by editRoom to longRoom between two collections, or by
-	// leastPercent if that is more.
+	// largePercent if that is more, but never by more than mostRoom.
 	editRoom     = 76 << 20
 	longRoom     = 200 << 20
-	leastPercent = 60
+	mostRoom     = 400 << 20
+	largePercent = 60
+	// leastPercent keeps the collector's share of the time bounded on any heap.
+	leastPercent = 20
 	// pause lets the checks of one fix or hook event pass undisturbed.
 	pause = 30 * time.Millisecond
 	// After worthCollecting bytes the next edit might not fit.
@@ -48,7 +51,7 @@ func newCollector() *collector {
 func (c *collector) setRoom(least uint64) {
 	room := min(max(least, c.last.Load(), c.recent()/2), longRoom)
 	live := max(measure("/gc/heap/live:bytes"), worthCollecting)
-	debug.SetGCPercent(max(int(100*room/live), leastPercent))
+	debug.SetGCPercent(max(int(100*min(max(room, live*largePercent/100), mostRoom)/live), leastPercent))
 }
 
 // keepRoom sets the heap's room now, and again after most collections.
