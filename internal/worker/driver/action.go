@@ -2,6 +2,7 @@ package driver
 
 import (
 	"fmt"
+	"go/ast"
 	"log"
 	"runtime/debug"
 	"slices"
@@ -149,8 +150,8 @@ func (u *unit) protect(pass *Pass, traits Traits) (release func()) {
 	u.parsed.trees.RLock()
 	var undos []func()
 	for i := 0; traits.Protect != nil && i < len(pass.Files); i++ {
-		if undo := traits.Protect(pass.Files[i]); undo != nil {
-			undos = append(undos, undo)
+		for node := range ast.Preorder(pass.Files[i]) {
+			undos = append(undos, traits.Protect(node)...)
 		}
 	}
 	if len(undos) == 0 {

@@ -74,9 +74,9 @@ type Traits struct {
 	// NamesTypes says that its package facts name types, which importers look up
 	// even if they are not exported.
 	NamesTypes bool
-	// Protect is for an analyzer that writes to syntax. It returns nil if the
-	// file is safe, and otherwise a function that undoes the writes.
-	Protect func(*ast.File) (undo func())
+	// Protect is for an analyzer that writes to syntax. It is shown each node, and
+	// returns functions that undo what the analyzer may write there.
+	Protect func(ast.Node) (undos []func())
 	// DeclaredFacts says that an object's facts follow from its declaration, so
 	// that API hashes need not cover them.
 	DeclaredFacts bool

@@ -35,7 +35,7 @@ type row struct {
 	disk         bool
 	importedMark string
 	// protect is for one that writes to the syntax.
-	protect func(*ast.File) (undo func())
+	protect func(ast.Node) (undos []func())
 	// runner is for one that remembers anything between runs, or is run in another way.
 	runner func(*site) runner
 	// requires is an analyzer of hotlint's own that must run first, and beside makes
