@@ -45,6 +45,13 @@ type adapted struct {
 // runner runs an analyzer on a pass, whose analysis.Pass a wrapper may have replaced.
 type runner func(*driver.Pass, *analysis.Pass) (any, error)
 
+// wrapper runs an analyzer on a pass by way of run.
+type wrapper func(run runner, p *driver.Pass, pass *analysis.Pass) (any, error)
+
+func (w wrapper) wrap(run runner) runner {
+	return func(p *driver.Pass, pass *analysis.Pass) (any, error) { return w(run, p, pass) }
+}
+
 // New returns the linters of a config.
 func New(loaded *config.Loaded, ws *workspace.Workspace) *Linters {
 	if loaded.Config.Linters.Settings.Gocritic.SettingsPerCheck["ruleguard"] == nil {

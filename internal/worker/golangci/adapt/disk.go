@@ -22,34 +22,29 @@ import (
 
 // onDisk shows run files that hold the analysed text, and puts the real names
 // back into what it reports.
-func onDisk(run runner) runner {
-	return func(p *driver.Pass, pass *analysis.Pass) (value any, err error) {
-		if err := p.VetLineDirectives(); err != nil {
-			return nil, err
-		}
-		err = p.OnShownFiles(func(disk driver.Disk) (err error) {
-			own := *pass
-			own.Fset = disk.Fset
-			if disk.Dir != p.Package.Dir {
-				p.Amend = realNames(disk.Dir, p.Package.Dir)
-				own.ReadFile = func(path string) ([]byte, error) { return pass.ReadFile(realPath(path, disk.Dir, p.Package.Dir)) }
-			}
-			value, err = run(p, &own)
-			return err
-		})
-		return value, err
+func onDisk(run runner, p *driver.Pass, pass *analysis.Pass) (value any, err error) {
+	if err := p.VetLineDirectives(); err != nil {
+		return nil, err
 	}
+	err = p.OnShownFiles(func(disk driver.Disk) (err error) {
+		own := *pass
+		own.Fset = disk.Fset
+		if disk.Dir != p.Package.Dir {
+			p.Amend = realNames(disk.Dir, p.Package.Dir)
+			own.ReadFile = func(path string) ([]byte, error) { return pass.ReadFile(realPath(path, disk.Dir, p.Package.Dir)) }
+		}
+		value, err = run(p, &own)
+		return err
+	})
+	return value, err
 }
 
 // onDiskWithCgo is for an analyzer that reads the files of cgo packages only.
-func onDiskWithCgo(s *site) runner {
-	direct := s.stockRunner()
-	return func(p *driver.Pass, pass *analysis.Pass) (any, error) {
-		if p.Package.Cgo {
-			return onDisk(direct)(p, pass)
-		}
-		return direct(p, pass)
+func onDiskWithCgo(run runner, p *driver.Pass, pass *analysis.Pass) (any, error) {
+	if p.Package.Cgo {
+		return onDisk(run, p, pass)
 	}
+	return run(p, pass)
 }
 
 // withImportedText shows run the analysed text of other packages' files that have a mark.
@@ -85,16 +80,13 @@ func realPath(path, shadow, dir string) string {
 	return path
 }
 
-// goimportsRunner: the packages that it offers for an undefined name depend on where
+// aroundGoimports: the packages that it offers for an undefined name depend on where
 // the file lies, and for a private copy they would lack all that are internal.
-func goimportsRunner(s *site) runner {
-	run := s.stockRunner()
-	return func(p *driver.Pass, pass *analysis.Pass) (any, error) {
-		if !p.LacksPackages() {
-			return run(p, pass)
-		}
-		return goformatters.NewAnalyzer(golangci.Log{}, "", inDirectory{goimports.New(nil), p.Package.Dir}).Run(pass)
+func aroundGoimports(run runner, p *driver.Pass, pass *analysis.Pass) (any, error) {
+	if !p.LacksPackages() {
+		return run(p, pass)
 	}
+	return goformatters.NewAnalyzer(golangci.Log{}, "", inDirectory{goimports.New(nil), p.Package.Dir}).Run(pass)
 }
 
 // inDirectory formats each text as that of its namesake in a directory.
@@ -107,28 +99,25 @@ func (f inDirectory) Format(path string, text []byte) ([]byte, error) {
 	return f.Formatter.Format(filepath.Join(f.dir, filepath.Base(path)), text)
 }
 
-// unparamRunner: it finds its directory through the FileSet of the SSA program.
+// aroundUnparam: it finds its directory through the FileSet of the SSA program.
 // Under other names it needs a program of its own.
-func unparamRunner(s *site) runner {
-	run := s.stockRunner()
-	return func(p *driver.Pass, pass *analysis.Pass) (any, error) {
-		if pass.Fset == p.Fset {
-			return run(p, pass)
-		}
-		builder := *pass
-		builder.ResultOf = map[*analysis.Analyzer]any{}
-		for _, required := range buildssa.Analyzer.Requires {
-			builder.ResultOf[required] = p.ResultOfHelper(required)
-		}
-		program, err := buildssa.Analyzer.Run(&builder)
-		if err != nil {
-			return nil, err
-		}
-		own := *pass
-		own.ResultOf = maps.Clone(pass.ResultOf)
-		own.ResultOf[buildssa.Analyzer] = program
-		return run(p, &own)
+func aroundUnparam(run runner, p *driver.Pass, pass *analysis.Pass) (any, error) {
+	if pass.Fset == p.Fset {
+		return run(p, pass)
 	}
+	builder := *pass
+	builder.ResultOf = map[*analysis.Analyzer]any{}
+	for _, required := range buildssa.Analyzer.Requires {
+		builder.ResultOf[required] = p.ResultOfHelper(required)
+	}
+	program, err := buildssa.Analyzer.Run(&builder)
+	if err != nil {
+		return nil, err
+	}
+	own := *pass
+	own.ResultOf = maps.Clone(pass.ResultOf)
+	own.ResultOf[buildssa.Analyzer] = program
+	return run(p, &own)
 }
 
 // findGenerated runs staticcheck's test for generated files, which reads them

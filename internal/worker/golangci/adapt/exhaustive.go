@@ -13,31 +13,28 @@ import (
 	"github.com/hotlint/hotlint/internal/worker/driver"
 )
 
-// exhaustiveRunner: it lists missing constants by their token.Pos. Those from export
+// aroundExhaustive: it lists missing constants by their token.Pos. Those from export
 // data have no columns, and their files come in no fixed order.
-func exhaustiveRunner(s *site) runner {
-	run := s.stockRunner()
-	return func(p *driver.Pass, pass *analysis.Pass) (any, error) {
-		p.Amend = func(issue *api.Issue) {
-			says, list, _ := strings.Cut(issue.Text, ": ")
-			if says != "missing cases in expression switch" && says != "missing keys in map literal" || !strings.Contains(list, ".") {
-				return
-			}
-			groups := strings.Split(list, ", ") // of the constants with one value
-			places := placesOfEnum(pass, strings.FieldsFunc(list, func(r rune) bool { return r == ',' || r == ' ' || r == '|' }))
-			bySource := func(a, b string) int {
-				a, _, _ = strings.Cut(a, "|")
-				b, _, _ = strings.Cut(b, "|")
-				return cmp.Or(cmp.Compare(places[a].Filename, places[b].Filename), cmp.Compare(places[a].Line, places[b].Line), cmp.Compare(a, b))
-			}
-			for i, group := range groups {
-				groups[i] = strings.Join(slices.SortedFunc(strings.SplitSeq(group, "|"), bySource), "|")
-			}
-			slices.SortFunc(groups, bySource)
-			issue.Text = says + ": " + strings.Join(groups, ", ")
+func aroundExhaustive(run runner, p *driver.Pass, pass *analysis.Pass) (any, error) {
+	p.Amend = func(issue *api.Issue) {
+		says, list, _ := strings.Cut(issue.Text, ": ")
+		if says != "missing cases in expression switch" && says != "missing keys in map literal" || !strings.Contains(list, ".") {
+			return
 		}
-		return run(p, pass)
+		groups := strings.Split(list, ", ") // of the constants with one value
+		places := placesOfEnum(pass, strings.FieldsFunc(list, func(r rune) bool { return r == ',' || r == ' ' || r == '|' }))
+		bySource := func(a, b string) int {
+			a, _, _ = strings.Cut(a, "|")
+			b, _, _ = strings.Cut(b, "|")
+			return cmp.Or(cmp.Compare(places[a].Filename, places[b].Filename), cmp.Compare(places[a].Line, places[b].Line), cmp.Compare(a, b))
+		}
+		for i, group := range groups {
+			groups[i] = strings.Join(slices.SortedFunc(strings.SplitSeq(group, "|"), bySource), "|")
+		}
+		slices.SortFunc(groups, bySource)
+		issue.Text = says + ": " + strings.Join(groups, ", ")
 	}
+	return run(p, pass)
 }
 
 // placesOfEnum returns where an imported enum that has some names declares its

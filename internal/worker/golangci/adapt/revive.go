@@ -15,12 +15,16 @@ import (
 
 // reviveRunner: its rules are global, and remember what they have seen.
 func reviveRunner(s *site) runner {
-	stock := s.stockRunner()
-	run := func(p *driver.Pass, pass *analysis.Pass) (any, error) {
+	run := s.stockRunner()
+	return func(p *driver.Pass, pass *analysis.Pass) (any, error) {
+		forgetPackages()
+		if err := s.prepare(s.linter.stock); err != nil {
+			return nil, err
+		}
 		underRevive.Store(p.Package)
-		return stock(p, pass)
+		putPackageNameFirst(p)
+		return run(p, pass)
 	}
-	return inTurn(withPackageNameFirst(run), func() error { forgetPackages(); return s.prepare(s.linter.stock) })
 }
 
 // runsRule reports whether revive's settings turn on a rule that is off by default.
@@ -51,24 +55,21 @@ func reviveReadsRoot(s *site) bool {
 		slices.ContainsFunc(s.settings().Revive.Rules, func(rule config.ReviveRule) bool { return !rule.Disabled && len(rule.Exclude) > 0 })
 }
 
-// withPackageNameFirst puts revive's one complaint about a package's name in its
+// putPackageNameFirst puts revive's one complaint about a package's name in its
 // first file. revive itself takes whichever file a goroutine comes to first.
-func withPackageNameFirst(run runner) runner {
-	return func(p *driver.Pass, pass *analysis.Pass) (any, error) {
-		amend := p.Amend
-		p.Amend = func(issue *api.Issue) {
-			if amend != nil {
-				amend(issue)
-			}
-			if strings.HasPrefix(issue.Text, "package-naming:") {
-				at := p.Fset.Position(p.Files[0].Name.Pos())
-				*issue = api.Issue{
-					Analyzer: issue.Analyzer, Text: issue.Text, Severity: issue.Severity,
-					Path: at.Filename, Line: at.Line, Column: at.Column, Offset: at.Offset,
-				}
+func putPackageNameFirst(p *driver.Pass) {
+	amend := p.Amend
+	p.Amend = func(issue *api.Issue) {
+		if amend != nil {
+			amend(issue)
+		}
+		if strings.HasPrefix(issue.Text, "package-naming:") {
+			at := p.Fset.Position(p.Files[0].Name.Pos())
+			*issue = api.Issue{
+				Analyzer: issue.Analyzer, Text: issue.Text, Severity: issue.Severity,
+				Path: at.Filename, Line: at.Line, Column: at.Column, Offset: at.Offset,
 			}
 		}
-		return run(p, pass)
 	}
 }
 

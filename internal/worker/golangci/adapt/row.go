@@ -36,8 +36,11 @@ type row struct {
 	importedMark string
 	// protect is for one that writes to the syntax.
 	protect func(ast.Node) (undos []func())
-	// runner is for one that remembers anything between runs, or is run in another way.
+	// runner is for one that is not run as golangci-lint runs it. around is for one that
+	// is, with some work before or after, and serial keeps it to one package at a time.
 	runner func(*site) runner
+	around wrapper
+	serial bool
 	// requires is an analyzer of hotlint's own that must run first, and beside makes
 	// one that does part of the linter's work.
 	requires *analysis.Analyzer

@@ -27,11 +27,17 @@ func (r row) runnerAt(s *site) runner {
 		r.runner = (*site).stockRunner
 	}
 	run := r.runner(s)
+	if r.around != nil {
+		run = r.around.wrap(run)
+	}
+	if r.serial {
+		run = inTurn(run)
+	}
 	if r.importedMark != "" {
 		run = withImportedText(run, r.importedMark)
 	}
 	if r.disk {
-		run = onDisk(run)
+		run = wrapper(onDisk).wrap(run)
 	}
 	return run
 }
@@ -64,11 +70,10 @@ func misspellRunner(s *site) runner {
 	return func(_ *driver.Pass, pass *analysis.Pass) (any, error) { return spelling().Run(pass) }
 }
 
-// oneAtATime is for a linter that fills a global map without a lock.
-func oneAtATime(s *site) runner { return inTurn(s.stockRunner(), nil) }
-
-func mndRunner(s *site) runner {
-	return inTurn(s.stockRunner(), func() error { clear(mndConstantLines); return nil })
+// aroundMnd: it remembers the lines of constants, for all packages together.
+func aroundMnd(run runner, p *driver.Pass, pass *analysis.Pass) (any, error) {
+	clear(mndConstantLines)
+	return run(p, pass)
 }
 
 // stockRunner runs an analyzer as golangci-lint would. Some linters add their
@@ -90,7 +95,7 @@ func stockRunner(stock *goanalysis.Linter, analyzer *analysis.Analyzer) runner {
 			drained = len(issues)
 		}()
 		return analyzer.Run(pass)
-	}, nil)
+	})
 }
 
 func plain(reported *goanalysis.Issue) api.Issue {
@@ -113,17 +118,12 @@ func plain(reported *goanalysis.Issue) api.Issue {
 	return issue
 }
 
-// inTurn lets run have one package at a time, each after reset unless that is nil.
-func inTurn(run runner, reset func() error) runner {
+// inTurn lets run have one package at a time.
+func inTurn(run runner) runner {
 	var mu sync.Mutex
 	return func(p *driver.Pass, pass *analysis.Pass) (any, error) {
 		mu.Lock()
 		defer mu.Unlock()
-		if reset != nil {
-			if err := reset(); err != nil {
-				return nil, err
-			}
-		}
 		return run(p, pass)
 	}
 }
@@ -189,26 +189,20 @@ func repositoryOf(path string) string {
 	return strings.Join(elements[:3], "/")
 }
 
-// printfRunner spares it a costly search of pass.Files, which serves only to find
+// aroundPrintf spares it a costly search of pass.Files, which serves only to find
 // the implementations of an interface's variadic methods.
-func printfRunner(s *site) runner {
-	run := s.stockRunner()
-	return func(p *driver.Pass, pass *analysis.Pass) (any, error) {
-		if !has(pass.ResultOf[inspect.Analyzer].(*inspector.Inspector).Root(), func(_ inspector.Cursor, literal *ast.InterfaceType) bool {
-			return hasPrintMethod(pass.Pkg, pass.TypesInfo.TypeOf(literal))
-		}) {
-			pass = new(*pass)
-			pass.Files = nil
-		}
-		return run(p, pass)
+func aroundPrintf(run runner, p *driver.Pass, pass *analysis.Pass) (any, error) {
+	if !has(pass.ResultOf[inspect.Analyzer].(*inspector.Inspector).Root(), func(_ inspector.Cursor, literal *ast.InterfaceType) bool {
+		return hasPrintMethod(pass.Pkg, pass.TypesInfo.TypeOf(literal))
+	}) {
+		pass = new(*pass)
+		pass.Files = nil
 	}
+	return run(p, pass)
 }
 
-// xmlRunner: its cache would keep every edit's types alive.
-func xmlRunner(s *site) runner {
-	run := s.stockRunner()
-	return func(p *driver.Pass, pass *analysis.Pass) (any, error) {
-		defer xmlTypes.Clear()
-		return run(p, pass)
-	}
+// aroundSA1026: its cache would keep every edit's types alive.
+func aroundSA1026(run runner, p *driver.Pass, pass *analysis.Pass) (any, error) {
+	defer xmlTypes.Clear()
+	return run(p, pass)
 }
