@@ -169,10 +169,8 @@ func (u *unit) protect(pass *Pass, traits Traits) (release func()) {
 
 // linterOf returns the first of the run's linters that needs an analyzer.
 func (u *unit) linterOf(analyzer *analysis.Analyzer) string {
-	var needs func(*analysis.Analyzer) bool
-	needs = func(a *analysis.Analyzer) bool { return a == analyzer || slices.ContainsFunc(a.Requires, needs) }
 	for _, linter := range u.run.linters {
-		if slices.ContainsFunc(linter.Analyzers, needs) {
+		if slices.Contains(withRequired(linter.Analyzers), analyzer) {
 			return linter.Name
 		}
 	}

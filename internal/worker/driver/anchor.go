@@ -50,11 +50,16 @@ func (a anchor) dirs(n *node) []string {
 
 // editableDependencies returns them by their paths.
 func (n *node) editableDependencies() map[string]*node {
+	return n.dependencies(func(dep *node) bool { return !dep.pkg.ImmutableDeps })
+}
+
+// dependencies returns, by path, those that a node reaches through only such as pass a test.
+func (n *node) dependencies(test func(*node) bool) map[string]*node {
 	found := map[string]*node{}
 	var visit func(*node)
 	visit = func(importer *node) {
 		for _, dep := range importer.imports {
-			if !dep.pkg.ImmutableDeps && found[dep.pkg.Path] == nil {
+			if test(dep) && found[dep.pkg.Path] == nil {
 				found[dep.pkg.Path] = dep
 				visit(dep)
 			}

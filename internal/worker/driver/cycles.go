@@ -18,16 +18,6 @@ import (
 // callGraph is a package's functions by their keys.
 type callGraph map[string]*function
 
-func graphOf(records []*record) callGraph {
-	g := callGraph{}
-	for _, r := range records {
-		for _, fn := range r.functions {
-			g[fn.key] = fn
-		}
-	}
-	return g
-}
-
 // edges says where an analyzer may go from a function.
 type edges func(*function) []string
 
@@ -110,18 +100,16 @@ func (d descent) hasOnCycle(test func(*function) bool) bool {
 // editedGraph is the call graph of one version of a package.
 type editedGraph struct {
 	graph       callGraph
-	all, edited []*function       // in order; the latter are those of the edited files
-	place       map[*function]int // in all
+	all, edited []*function // in order; the latter are those of the edited files
 	isEdited    map[*function]bool
-	later       int // the first place after all the edited files
+	later       int // the first place in all after all the edited files
 }
 
 func newEditedGraph(records []*record, edited []bool) editedGraph {
-	g := editedGraph{graph: graphOf(records), isEdited: map[*function]bool{}}
-	g.place = make(map[*function]int, len(g.graph))
+	g := editedGraph{graph: callGraph{}, isEdited: map[*function]bool{}}
 	for i, r := range records {
 		for _, fn := range r.functions {
-			g.place[fn], g.all = len(g.all), append(g.all, fn)
+			g.graph[fn.key], g.all = fn, append(g.all, fn)
 			if edited[i] {
 				g.isEdited[fn], g.edited = true, append(g.edited, fn)
 			}

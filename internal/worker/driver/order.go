@@ -30,7 +30,7 @@ func (u *unit) comesLater(object types.Object) bool {
 // undecided returns the callers through a wrapper of which the graph cannot tell
 // whether the analyzer has their callee's facts in time, and those callees.
 func (g editedGraph) undecided(analyzer *analysis.Analyzer, from edges) (found []*function) {
-	var reached map[*function]int
+	var place, reached map[*function]int
 	for _, caller := range g.all {
 		for _, key := range from(caller) {
 			callee := g.graph[key]
@@ -38,11 +38,11 @@ func (g editedGraph) undecided(analyzer *analysis.Analyzer, from edges) (found [
 				continue
 			}
 			if reached == nil {
-				reached = g.firstReached(from)
+				place, reached = g.places(from)
 			}
-			at := g.place[callee]
+			at := place[callee]
 			inTime := at < reached[caller]
-			tooLate := callee.generic && at > g.place[caller] && (!g.isEdited[caller] || g.isEdited[callee] || at >= g.later)
+			tooLate := callee.generic && at > place[caller] && (!g.isEdited[caller] || g.isEdited[callee] || at >= g.later)
 			if !inTime && !tooLate {
 				found = append(found, caller, callee)
 			}
@@ -51,9 +51,10 @@ func (g editedGraph) undecided(analyzer *analysis.Analyzer, from edges) (found [
 	return found
 }
 
-// firstReached gives each function the place of the first that may lead the analyzer to it.
-func (g editedGraph) firstReached(from edges) map[*function]int {
-	reached := make(map[*function]int, len(g.all))
+// places gives each function its own place in the order of the source, and that of
+// the first that may lead the analyzer to it.
+func (g editedGraph) places(from edges) (own, reached map[*function]int) {
+	own, reached = make(map[*function]int, len(g.all)), make(map[*function]int, len(g.all))
 	var visit func(fn *function, root int)
 	visit = func(fn *function, root int) {
 		if _, seen := reached[fn]; seen {
@@ -67,9 +68,10 @@ func (g editedGraph) firstReached(from edges) map[*function]int {
 		}
 	}
 	for root, fn := range g.all {
+		own[fn] = root
 		visit(fn, root)
 	}
-	return reached
+	return own, reached
 }
 
 // keptFacts returns the functions of the edited files whose facts may depend on such

@@ -56,18 +56,8 @@ func (n *node) outcome() *Outcome {
 		outcome.Reports[linter.Name] = n.result.reports[linter.Name]
 	}
 	outcome.DepsBroken = slices.ContainsFunc(n.imports, func(dep *node) bool { return dep.result.health == unsound })
-	ailing := map[*node]bool{}
-	var visit func(*node)
-	visit = func(importer *node) {
-		for _, dep := range importer.imports {
-			if dep.result.health != sound && !ailing[dep] {
-				ailing[dep] = true
-				visit(dep)
-			}
-		}
-	}
-	visit(n)
-	for _, dep := range slices.SortedFunc(maps.Keys(ailing), byID) {
+	ailing := n.dependencies(func(dep *node) bool { return dep.result.health != sound })
+	for _, dep := range slices.SortedFunc(maps.Values(ailing), byID) {
 		if dep.result.broken {
 			outcome.Blockers = append(outcome.Blockers, dep.compileOutcome())
 		}
