@@ -33,10 +33,9 @@ type Link struct {
 // CheckedFile is a file that compiles, as Traits.Link is shown it.
 type CheckedFile struct {
 	*workspace.Syntax
-	Root    inspector.Cursor
-	Package *workspace.Package
-	Types   *types.Package
-	Info    *types.Info
+	Root  inspector.Cursor
+	Types *types.Package
+	Info  *types.Info
 	// Fact returns one of the analyzer's facts about a function or its parameters, or nil.
 	Fact func(*types.Func) analysis.Fact
 }
@@ -56,7 +55,7 @@ func (u *unit) addLinks(r *record, s *workspace.Syntax) {
 	if len(u.run.linking) == 0 {
 		return
 	}
-	file := CheckedFile{Syntax: s, Root: inspector.New([]*ast.File{s.AST}).Root(), Package: u.node.pkg, Types: u.pkg, Info: u.info}
+	file := CheckedFile{Syntax: s, Root: inspector.New([]*ast.File{s.AST}).Root(), Types: u.pkg, Info: u.info}
 	for _, analyzer := range u.run.linking {
 		file.Fact = func(fn *types.Func) analysis.Fact { return u.factAbout(fn, analyzer) }
 		link := u.config.Traits(analyzer).Link(&file)
@@ -98,16 +97,9 @@ func (u *unit) ownKeys(functions []*types.Func) (keys []string) {
 	return sortedSet(keys)
 }
 
-// knowsLinks reports whether records were made with all of the run's analyzers in mind.
-func (r *run) knowsLinks(records []*record) bool {
-	for _, file := range records {
-		for _, analyzer := range r.linking {
-			if _, known := file.links[analyzer]; !known {
-				return false
-			}
-		}
-	}
-	return true
+// knowsLinks reports whether a file was recorded with all of the run's analyzers in mind.
+func (r *run) knowsLinks(file *sketch) bool {
+	return !slices.ContainsFunc(r.linkingNames, func(name string) bool { return !slices.Contains(file.Linking, name) })
 }
 
 // links reports whether the files of one version of a package link an analyzer.

@@ -89,7 +89,7 @@ func (r *run) incomparable(p *parsed, base *result, now *surface) Reason {
 		return NoRecords
 	case base.surface.frame != now.frame:
 		return FrameChanged
-	case !r.knowsLinks(base.surface.records):
+	case slices.ContainsFunc(base.surface.records, func(file *record) bool { return !r.knowsLinks(file.sketch) }):
 		return OtherLinters
 	}
 	return ""

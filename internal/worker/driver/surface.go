@@ -94,8 +94,7 @@ func (r *run) spared(n *node, base *result) *result {
 	}
 	old := base.surface.outward()
 	if old == nil || slices.ContainsFunc(old.Files, func(file *sketch) bool {
-		return file.MindsAll && len(c.declared) > 0 || c.declared.Among(file.Exported) || c.called.Among(file.Exported) ||
-			slices.ContainsFunc(r.linkingNames, func(name string) bool { return !slices.Contains(file.Linking, name) })
+		return file.MindsAll && len(c.declared) > 0 || c.declared.Among(file.Exported) || c.called.Among(file.Exported) || !r.knowsLinks(file)
 	}) {
 		return nil
 	}
