@@ -112,7 +112,7 @@ func (a *analysisState) addErrors(res *result) {
 	}
 	if p.cgoError != nil {
 		res.health = unsound
-		if !p.hasSyntaxErrors() {
+		if len(p.unparsed) == 0 {
 			res.errors = append(res.errors, p.compileError(cgoImport(p.syntax), p.cgoError.Message))
 		}
 	}

@@ -19,8 +19,9 @@ type parsed struct {
 	workspace *workspace.Workspace
 	apart     bool // as the node is
 
-	sources map[string]*workspace.File // the Go files as people see them, by path
-	syntax  []*workspace.Syntax
+	sources  map[string]*workspace.File // the Go files as people see them, by path
+	syntax   []*workspace.Syntax
+	unparsed []string // the paths of those with syntax errors
 	// trees is held for writing by an analyzer that modifies syntax, and for
 	// reading by everything else that runs beside it.
 	trees *sync.RWMutex
@@ -69,16 +70,15 @@ func (r *run) parse(n *node) (_ *parsed, err error) {
 	files := make([]*token.File, len(p.syntax))
 	for i, s := range p.syntax {
 		files[i] = s.Token
+		if len(s.Errors) > 0 {
+			p.unparsed = append(p.unparsed, s.File.Path)
+		}
 	}
 	p.fset = p.world.fileSet(files)
 	p.shadow = sync.OnceValues(func() (Disk, error) { return p.makeShadow("unsaved", slices.Concat(pkg.Files, pkg.Unbuilt)) })
 	p.vetted = sync.OnceValue(p.vetLineDirectives)
 	p.takesImportedVariable = sync.OnceValue(p.findImportedVariable)
 	return p, nil
-}
-
-func (p *parsed) hasSyntaxErrors() bool {
-	return slices.ContainsFunc(p.syntax, func(s *workspace.Syntax) bool { return len(s.Errors) > 0 })
 }
 
 func (p *parsed) contains(text string) bool {

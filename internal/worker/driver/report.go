@@ -22,12 +22,6 @@ type part struct {
 
 // addReports runs the linters, and the fact analyzers beside them.
 func (a *analysisState) addReports(res *result, linters []task) {
-	var unparsed []string
-	for _, s := range a.parsed.syntax {
-		if len(s.Errors) > 0 {
-			unparsed = append(unparsed, s.File.Path)
-		}
-	}
 	var parts []*part
 	for _, linter := range linters {
 		report := &LinterResult{task: linter, proof: res.proof, Blocked: linter.NeedsTypes && res.health != sound}
@@ -35,7 +29,7 @@ func (a *analysisState) addReports(res *result, linters []task) {
 		if linter.refusal != nil {
 			report.Failure = linter.refusal.Error()
 		} else if !report.Blocked {
-			report.Unparsed = unparsed
+			report.Unparsed = a.parsed.unparsed
 			for _, analyzer := range linter.Analyzers {
 				parts = append(parts, &part{linter: linter, analyzer: analyzer})
 			}

@@ -81,7 +81,7 @@ func (r *run) incomparable(p *parsed, base *result, now *surface) Reason {
 		return FirstVersion
 	case p.indivisible:
 		return Indivisible
-	case p.hasSyntaxErrors():
+	case len(p.unparsed) > 0:
 		return SyntaxError
 	case p.importsHealth != sound:
 		return ImportChanged
