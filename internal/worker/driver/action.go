@@ -121,24 +121,19 @@ func (u *unit) supervise(pass *Pass, traits Traits) (any, error) {
 		run = func(pass *Pass) (any, error) { return pass.Analyzer.Run(pass.Pass) }
 	}
 	defer u.protect(pass, traits)()
-	type ending struct {
-		value any
-		err   error
-	}
-	ended := make(chan ending, 1)
+	var value any
+	var err error
+	ended := make(chan struct{}) // closed once both are set
 	go func() {
-		var e ending
-		defer func() { ended <- e }()
-		defer recovered(&e.err)
-		e.value, e.err = run(pass)
+		defer close(ended)
+		defer recovered(&err)
+		value, err = run(pass)
 	}()
-	timer := time.NewTimer(u.config.Timeout)
-	defer timer.Stop()
 	select {
-	case e := <-ended:
+	case <-ended:
 		u.passes.add(pass)
-		return e.value, e.err
-	case <-timer.C:
+		return value, err
+	case <-time.After(u.config.Timeout):
 		u.config.Turns.hung.Store(true)
 		return nil, fmt.Errorf("it did not finish in %v; set HOTLINT_LINTER_TIMEOUT to allow more", u.config.Timeout)
 	}

@@ -8,6 +8,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"golang.org/x/sync/semaphore"
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/hotlint/hotlint/internal/api"
@@ -73,7 +74,7 @@ type run struct {
 	// oneDirectory says that all roots lie in one, which is then likely to be edited next.
 	oneDirectory bool
 	// cores limits this run alone, so that a small run never queues behind a large one.
-	cores   turn
+	cores   *semaphore.Weighted
 	changes sync.Map // two *surface → *change
 
 	mu       sync.Mutex // guards count, and orders the calls of progress
@@ -109,7 +110,7 @@ func (d *Driver) Run(ctx context.Context, roots []*workspace.Package, linters []
 func (d *Driver) newRun(ctx context.Context, linters []*Linter) *run {
 	cores := runtime.GOMAXPROCS(0)
 	r := &run{
-		driver: d, config: &d.config, ctx: ctx, linters: linters, nodes: map[*workspace.Package]*node{}, cores: make(turn, cores),
+		driver: d, config: &d.config, ctx: ctx, linters: linters, nodes: map[*workspace.Package]*node{}, cores: semaphore.NewWeighted(int64(cores)),
 		analyzers:       withRequired(slices.Concat(d.config.FactAnalyzers, analyzersOf(linters))),
 		analyzersAtOnce: 4 * cores, // since some wait for an analyzer that they share
 	}
@@ -183,14 +184,14 @@ func (r *run) resolve(n *node) (*result, error) {
 			r.driver.fetch(r.ctx, n) // with no core taken, so that all ask at once
 		}
 		turn := r.config.Turns.of(n.pkg.ID)
-		if err := turn.take(r.ctx); err != nil {
+		if err := turn.Acquire(r.ctx, 1); err != nil {
 			return nil, err
 		}
-		defer turn.release()
-		if err := r.cores.take(r.ctx); err != nil {
+		defer turn.Release(1)
+		if err := r.cores.Acquire(r.ctx, 1); err != nil {
 			return nil, err
 		}
-		defer r.cores.release()
+		defer r.cores.Release(1)
 		var err error
 		if res, err = r.obtain(n); err != nil {
 			return nil, err

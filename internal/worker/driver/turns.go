@@ -1,14 +1,15 @@
 package driver
 
 import (
-	"context"
 	"sync"
 	"sync/atomic"
+
+	"golang.org/x/sync/semaphore"
 )
 
 // Turns coordinates the analyses of a workspace. Its zero value is ready for use.
 type Turns struct {
-	packages    sync.Map // ID → turn
+	packages    sync.Map // ID → *semaphore.Weighted
 	directories sync.Map // path → *sync.RWMutex
 	hung        atomic.Bool
 }
@@ -19,9 +20,9 @@ func (t *Turns) Hung() bool { return t.hung.Load() }
 
 // of lets one version of a package be analysed at a time, so that the next can
 // start from it.
-func (t *Turns) of(id string) turn {
-	entry, _ := t.packages.LoadOrStore(id, make(turn, 1))
-	return entry.(turn)
+func (t *Turns) of(id string) *semaphore.Weighted {
+	entry, _ := t.packages.LoadOrStore(id, semaphore.NewWeighted(1))
+	return entry.(*semaphore.Weighted)
 }
 
 // syntax guards a directory's syntax, which the variants of its package share.
@@ -29,17 +30,3 @@ func (t *Turns) syntax(dir string) *sync.RWMutex {
 	entry, _ := t.directories.LoadOrStore(dir, new(sync.RWMutex))
 	return entry.(*sync.RWMutex)
 }
-
-// turn is a semaphore.
-type turn chan struct{}
-
-func (t turn) take(ctx context.Context) error {
-	select {
-	case t <- struct{}{}:
-		return nil
-	case <-ctx.Done():
-		return ctx.Err()
-	}
-}
-
-func (t turn) release() { <-t }
