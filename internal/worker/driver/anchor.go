@@ -87,14 +87,14 @@ func (a *analysisState) addAnchor(res *result) {
 // has, as in `type T dep.S`, and whose positions in the summary matter: linters look for
 // comments at a field's, and any member's facts are found by it.
 func (u *unit) lenders() (paths []string) {
-	for object := range membersOf(u.pkg) {
+	eachMember(u.pkg, func(object types.Object) {
 		lender := u.parsed.world.byTypes[object.Pkg()]
 		if lender == nil || len(lender.sources) == 0 {
-			continue
+			return
 		}
 		if v, ok := object.(*types.Var); ok && v.IsField() || lender.facts().ofCopy(u.parsed.fset, object) != nil {
 			paths = append(paths, object.Pkg().Path())
 		}
-	}
+	})
 	return sortedSet(paths)
 }

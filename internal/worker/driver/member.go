@@ -3,7 +3,6 @@ package driver
 import (
 	"go/token"
 	"go/types"
-	"iter"
 	"path/filepath"
 )
 
@@ -37,56 +36,48 @@ func memberOf(fset *token.FileSet, object types.Object) member {
 	return m
 }
 
-// membersOf yields those that a package's export data spells out.
-func membersOf(pkg *types.Package) iter.Seq[types.Object] {
-	return func(yield func(types.Object) bool) {
-		more := true
-		var visit func(types.Type) // looks into a type as far as it has no name
-		add := func(object types.Object) {
-			if more = more && yield(object); more {
-				visit(object.Type())
+// eachMember calls found with those that a package's export data spells out.
+func eachMember(pkg *types.Package, found func(types.Object)) {
+	var visit func(types.Type) // looks into a type as far as it has no name
+	add := func(object types.Object) {
+		found(object)
+		visit(object.Type())
+	}
+	visit = func(t types.Type) {
+		switch t := types.Unalias(t).(type) {
+		case *types.Struct:
+			for field := range t.Fields() {
+				add(field)
 			}
-		}
-		visit = func(t types.Type) {
-			switch t := types.Unalias(t).(type) {
-			case *types.Struct:
-				for field := range t.Fields() {
-					add(field)
-				}
-			case *types.Interface:
-				for method := range t.ExplicitMethods() {
-					add(method)
-				}
-				for embedded := range t.EmbeddedTypes() {
-					visit(embedded)
-				}
-			case *types.Signature:
-				for _, tuple := range []*types.Tuple{t.Params(), t.Results()} {
-					for v := range tuple.Variables() {
-						add(v)
-					}
-				}
-			case *types.Named:
-				for argument := range t.TypeArgs().Types() {
-					visit(argument)
-				}
-			case *types.Map:
-				visit(t.Key())
-				visit(t.Elem())
-			case interface{ Elem() types.Type }:
-				visit(t.Elem())
+		case *types.Interface:
+			for method := range t.ExplicitMethods() {
+				add(method)
 			}
-		}
-		for _, name := range pkg.Scope().Names() {
-			t := types.Unalias(pkg.Scope().Lookup(name).Type())
-			if visit(t); isNamedIn(pkg, t) {
-				visit(t.Underlying())
+			for embedded := range t.EmbeddedTypes() {
+				visit(embedded)
 			}
+		case *types.Signature:
+			for _, tuple := range []*types.Tuple{t.Params(), t.Results()} {
+				for v := range tuple.Variables() {
+					add(v)
+				}
+			}
+		case *types.Named:
+			for argument := range t.TypeArgs().Types() {
+				visit(argument)
+			}
+		case *types.Map:
+			visit(t.Key())
+			visit(t.Elem())
+		case interface{ Elem() types.Type }:
+			visit(t.Elem())
 		}
 	}
-}
-
-func isNamedIn(pkg *types.Package, t types.Type) bool {
-	named, ok := t.(*types.Named)
-	return ok && named.Obj().Pkg() == pkg
+	for _, name := range pkg.Scope().Names() {
+		t := types.Unalias(pkg.Scope().Lookup(name).Type())
+		visit(t)
+		if named, ok := t.(*types.Named); ok && named.Obj().Pkg() == pkg {
+			visit(t.Underlying())
+		}
+	}
 }
