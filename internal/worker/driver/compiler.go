@@ -29,15 +29,9 @@ func (u *unit) checkAsCompiler(s *workspace.Syntax, linknamed workspace.Names) {
 	if s.AST.Name.Name == "_" {
 		u.addError(s.AST.Name.Pos(), "invalid package name _", sound)
 	}
-	if bytes.Contains(s.File.Text, []byte("//go:")) {
-		embedded := map[ast.Node][]string{}
-		for _, group := range s.AST.Comments {
-			for _, comment := range group.List {
-				if strings.HasPrefix(comment.Text, "//go:") {
-					u.checkDirective(s, comment, embedded)
-				}
-			}
-		}
+	embedded := map[ast.Node][]string{}
+	for _, comment := range directives(s, "//go:") {
+		u.checkDirective(s, comment, embedded)
 	}
 	for _, decl := range s.AST.Decls {
 		fn, ok := decl.(*ast.FuncDecl)
@@ -52,6 +46,21 @@ func (u *unit) checkAsCompiler(s *workspace.Syntax, linknamed workspace.Names) {
 			u.addError(at, "missing function body", sound)
 		}
 	}
+}
+
+// directives returns a file's comments that have a prefix.
+func directives(s *workspace.Syntax, prefix string) (found []*ast.Comment) {
+	if !bytes.Contains(s.File.Text, []byte(prefix)) {
+		return nil
+	}
+	for _, group := range s.AST.Comments {
+		for _, comment := range group.List {
+			if strings.HasPrefix(comment.Text, prefix) {
+				found = append(found, comment)
+			}
+		}
+	}
+	return found
 }
 
 func isTestFile(s *workspace.Syntax) bool { return strings.HasSuffix(s.File.Path, "_test.go") }

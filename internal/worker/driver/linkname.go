@@ -1,7 +1,6 @@
 package driver
 
 import (
-	"bytes"
 	"go/token"
 	"go/types"
 	"strings"
@@ -16,16 +15,9 @@ type linkname struct {
 }
 
 func linknames(s *workspace.Syntax) (found []linkname) {
-	if !bytes.Contains(s.File.Text, []byte("//go:linkname ")) {
-		return nil
-	}
-	for _, group := range s.AST.Comments {
-		for _, comment := range group.List {
-			if arguments, ok := strings.CutPrefix(comment.Text, "//go:linkname "); ok {
-				if names := strings.Fields(arguments); len(names) == 1 || len(names) == 2 {
-					found = append(found, linkname{comment.Pos() + token.Pos(len("//")), names[0], strings.Join(names[1:], "")})
-				}
-			}
+	for _, comment := range directives(s, "//go:linkname ") {
+		if names := strings.Fields(comment.Text)[1:]; len(names) == 1 || len(names) == 2 {
+			found = append(found, linkname{comment.Pos() + token.Pos(len("//")), names[0], strings.Join(names[1:], "")})
 		}
 	}
 	return found
