@@ -22,10 +22,6 @@ type Disk struct {
 	Dir string
 }
 
-// VetLineDirectives returns an error if a //line directive could lead an
-// analyzer to read, and quote, a file outside the project.
-func (p *Pass) VetLineDirectives() error { return p.unit.parsed.vetted() }
-
 // OnDisk calls run with a Disk on which the files hold the analysed text. That is
 // the real one if they do so throughout; otherwise what run has
 // reported is dropped, and it is called on a copy.
@@ -56,6 +52,9 @@ func (p *Pass) OnDisk(files []*workspace.File, run func(Disk) error) error {
 // OnShownFiles is OnDisk for an analyzer that reads each file that it is shown.
 // Where that is an outline it finds the outline, whose positions mean nothing.
 func (p *Pass) OnShownFiles(run func(Disk) error) error {
+	if err := p.unit.parsed.vetted(); err != nil {
+		return err
+	}
 	if p.Package.Cgo {
 		return p.OnDisk(p.Package.Files, run)
 	}
@@ -146,6 +145,8 @@ func (p *parsed) diskAt(dir string) Disk {
 	return Disk{Fset: p.world.fileSet(files), Dir: dir}
 }
 
+// vetLineDirectives returns an error if a //line directive could lead an
+// analyzer to read, and quote, a file outside the project.
 func (p *parsed) vetLineDirectives() error {
 	for _, s := range p.syntax {
 		for _, directive := range s.LineDirectives() {

@@ -23,9 +23,6 @@ import (
 // onDisk shows run files that hold the analysed text, and puts the real names
 // back into what it reports.
 func onDisk(run runner, p *driver.Pass, pass *analysis.Pass) (value any, err error) {
-	if err := p.VetLineDirectives(); err != nil {
-		return nil, err
-	}
 	err = p.OnShownFiles(func(disk driver.Disk) (err error) {
 		own := *pass
 		own.Fset = disk.Fset
