@@ -15,7 +15,7 @@ const maxLinks = 40
 // a dangling link resolves to where a write through it would land.
 func Resolve(dir, path string) string {
 	links := maxLinks
-	return resolve(join(dir, path), &links)
+	return resolve(Join(dir, path), &links)
 }
 
 func resolve(path string, links *int) string {
@@ -30,13 +30,13 @@ func resolve(path string, links *int) string {
 	path = filepath.Join(parent, name)
 	if target, err := os.Readlink(path); err == nil && *links > 0 {
 		*links--
-		return resolve(join(parent, target), links)
+		return resolve(Join(parent, target), links)
 	}
 	return path
 }
 
-// join does not clean, since ".." after a link leaves the link's target.
-func join(dir, path string) string {
+// Join takes a relative path from a directory. It does not clean, since ".." after a link leaves the link's target.
+func Join(dir, path string) string {
 	if filepath.IsAbs(path) {
 		return path
 	}

@@ -75,21 +75,13 @@ func (g *Git) settingsFiles(settings []string) []string {
 		if key == "core.excludesfile" {
 			paths = append(paths, value)
 		} else if strings.HasPrefix(key, "include") {
-			paths = append(paths, from(filepath.Dir(origin), value))
+			paths = append(paths, env.Join(filepath.Dir(origin), value))
 		}
 	}
 	for i, path := range paths {
-		paths[i] = from(g.dir, path)
+		paths[i] = env.Join(g.dir, path)
 	}
 	return paths
-}
-
-// from takes a relative path from a directory. It leaves links alone, which may come to lead elsewhere.
-func from(dir, path string) string {
-	if filepath.IsAbs(path) {
-		return path
-	}
-	return dir + string(filepath.Separator) + path
 }
 
 // below lists a directory and those below it, and their files if asked to.
