@@ -19,14 +19,14 @@ type Catalog struct {
 
 // Linter is one linter or formatter.
 type Linter struct {
-	Name       string
-	Summary    string // one line
-	Formatter  bool
-	Enabled    bool
-	CanFix     bool  // as golangci-lint lists it
-	Fix        Grade // the best that its fixes can have
-	Deprecated bool
-	Rules      []string // the codes that Explain knows for it
+	Name       string   `json:"name"`
+	Summary    string   `json:"summary,omitempty"` // one line
+	Enabled    bool     `json:"enabled"`
+	CanFix     bool     `json:"canFix,omitempty"` // as golangci-lint lists it
+	Fix        Grade    `json:"-"`                // the best that its fixes can have
+	Formatter  bool     `json:"formatter,omitempty"`
+	Deprecated bool     `json:"deprecated,omitempty"`
+	Rules      []string `json:"-"` // the codes that Explain knows for it
 }
 
 // ExplainRequest asks for the text of a linter or a rule.
@@ -38,12 +38,12 @@ type ExplainRequest struct {
 
 // Explanation is the answer to an ExplainRequest.
 type Explanation struct {
-	Code     string
-	Linter   string
-	Text     string // Markdown
-	URL      string
-	Enabled  bool
-	Fix      Grade
-	Settings string // the linter's current settings, in YAML
-	Silence  string // how to turn it off, on a line and in the config
+	Code     string `json:"code"`
+	Linter   string `json:"linter"`
+	Text     string `json:"text"` // Markdown
+	URL      string `json:"url,omitempty"`
+	Enabled  bool   `json:"enabled"`
+	Fix      Grade  `json:"fix"`
+	Settings string `json:"settings,omitempty"` // the linter's current settings, in YAML
+	Silence  string `json:"silence,omitempty"`  // how to turn it off, on a line and in the config
 }

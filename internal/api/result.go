@@ -61,11 +61,10 @@ type Result struct {
 
 // Comparison counts what a comparison with a revision found, beside the new findings.
 type Comparison struct {
-	Revision string
-	// Old findings are in both versions and left out. Removed ones are only in the earlier.
-	Old, Removed int
-	// Uncompared counts the findings that are reported because they may be new.
-	Uncompared int
+	Revision   string `json:"revision"`
+	Old        int    `json:"old"`        // in both versions, and left out
+	Removed    int    `json:"removed"`    // only in the earlier
+	Uncompared int    `json:"uncompared"` // reported, because they may be new
 }
 
 // Skips reports whether anything was skipped for a kind of reason.
@@ -293,13 +292,13 @@ const (
 
 // Skip is something that was asked for and not analysed.
 type Skip struct {
-	Path    string // a file or a directory
-	Extent  Extent
-	Kind    SkipKind
-	Linters []string // empty means all
-	Reason  string   // names the cause and, where there is one, the cure
+	Path    string   `json:"path"` // a file or a directory
+	Extent  Extent   `json:"-"`
+	Kind    SkipKind `json:"kind"`
+	Linters []string `json:"linters,omitempty"` // empty means all
+	Reason  string   `json:"reason"`            // names the cause and, where there is one, the cure
 	// NeedsConsent says that the cure runs a repository's code, so only the user may choose it.
-	NeedsConsent bool
+	NeedsConsent bool `json:"-"`
 }
 
 // Fails reports whether a skip of this kind keeps a run from passing.

@@ -27,7 +27,7 @@ func (a *app) explainCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return writeAs(a.env, format.value, report.NewExplanation(explanation))
+		return writeAs(a.env, format.value, (*report.Explanation)(explanation))
 	})
 	return cmd
 }

@@ -127,5 +127,5 @@ func (s *Server) explanation(ctx context.Context, c *call, args *explainArgs) (*
 	if err != nil {
 		return nil, err
 	}
-	return report.NewExplanation(explanation), nil
+	return (*report.Explanation)(explanation), nil
 }

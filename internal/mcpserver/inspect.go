@@ -52,7 +52,7 @@ func (s *Server) inspectWithin(ctx context.Context, c *call, within *roots, req 
 	}
 	for _, skip := range result.Skipped {
 		if skip.Kind.Fails() {
-			c.log(ctx, "warning", report.Skip{Path: skip.Path, Kind: skip.Kind, Linters: skip.Linters, Reason: skip.Reason}.String())
+			c.log(ctx, "warning", report.Skip(skip).String())
 		}
 	}
 	return result, nil

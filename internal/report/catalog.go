@@ -17,14 +17,7 @@ type Linters struct {
 }
 
 // Linter is one linter or formatter.
-type Linter struct {
-	Name       string `json:"name"`
-	Summary    string `json:"summary,omitempty"`
-	Enabled    bool   `json:"enabled"`
-	CanFix     bool   `json:"canFix,omitempty"`
-	Formatter  bool   `json:"formatter,omitempty"`
-	Deprecated bool   `json:"deprecated,omitempty"`
-}
+type Linter api.Linter
 
 // LinterStates are the states by which NewLinters can choose.
 var LinterStates = []string{"all", "enabled", "disabled", "fixable"}
@@ -36,10 +29,7 @@ func NewLinters(catalog *api.Catalog, dir, text, state string) *Linters {
 	for _, l := range catalog.Linters {
 		inState := map[string]bool{"all": true, "enabled": l.Enabled, "disabled": !l.Enabled, "fixable": l.CanFix}
 		if inState[cmp.Or(state, "all")] && strings.Contains(strings.ToLower(l.Name+"\n"+l.Summary), strings.ToLower(text)) {
-			list.Linters = append(list.Linters, Linter{
-				Name: l.Name, Summary: l.Summary, Enabled: l.Enabled,
-				CanFix: l.CanFix, Formatter: l.Formatter, Deprecated: l.Deprecated,
-			})
+			list.Linters = append(list.Linters, Linter(l))
 		}
 	}
 	return list

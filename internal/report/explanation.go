@@ -8,19 +8,7 @@ import (
 )
 
 // Explanation is the JSON form of one linter's or rule's text.
-type Explanation struct {
-	Code     string    `json:"code"`
-	Linter   string    `json:"linter"`
-	Text     string    `json:"text"`
-	URL      string    `json:"url,omitempty"`
-	Enabled  bool      `json:"enabled"`
-	Fix      api.Grade `json:"fix"`
-	Settings string    `json:"settings,omitempty"`
-	Silence  string    `json:"silence,omitempty"`
-}
-
-// NewExplanation reports an explanation.
-func NewExplanation(e *api.Explanation) *Explanation { return new(Explanation(*e)) }
+type Explanation api.Explanation
 
 // String returns the explanation as Markdown that also reads well as plain text.
 func (e *Explanation) String() string {

@@ -29,31 +29,18 @@ type File struct {
 }
 
 // Skip is something that was asked for and not analysed.
-type Skip struct {
-	Path    string       `json:"path"`
-	Kind    api.SkipKind `json:"kind"`
-	Linters []string     `json:"linters,omitempty"` // none means all
-	Reason  string       `json:"reason"`
-}
+type Skip api.Skip
 
 // Summary counts a whole result, however little of it a report shows.
 type Summary struct {
-	Files         int            `json:"files"` // looked at
-	Diagnostics   int            `json:"diagnostics"`
-	Shown         int            `json:"shown"`
-	Fixable       int            `json:"fixable"`                 // have a safe fix
-	FixableUnsafe int            `json:"fixableUnsafe,omitempty"` // have only an unsafe one
-	Complete      bool           `json:"complete"`
-	ByLinter      map[string]int `json:"byLinter"`
-	Since         *Comparison    `json:"since,omitempty"`
-}
-
-// Comparison counts what a comparison with a revision found, beside the new findings.
-type Comparison struct {
-	Revision   string `json:"revision"`
-	Old        int    `json:"old"`
-	Removed    int    `json:"removed"`
-	Uncompared int    `json:"uncompared"` // reported, though they may be old
+	Files         int             `json:"files"` // looked at
+	Diagnostics   int             `json:"diagnostics"`
+	Shown         int             `json:"shown"`
+	Fixable       int             `json:"fixable"`                 // have a safe fix
+	FixableUnsafe int             `json:"fixableUnsafe,omitempty"` // have only an unsafe one
+	Complete      bool            `json:"complete"`
+	ByLinter      map[string]int  `json:"byLinter"`
+	Since         *api.Comparison `json:"since,omitempty"`
 }
 
 // New reports a whole result.
@@ -94,7 +81,7 @@ func Summarize(result *api.Result) Summary {
 		Shown:       len(result.Findings),
 		Complete:    !slices.ContainsFunc(result.Skipped, func(skip api.Skip) bool { return skip.Kind != api.Excluded }),
 		ByLinter:    map[string]int{},
-		Since:       (*Comparison)(result.Since),
+		Since:       result.Since,
 	}
 	for _, finding := range result.Findings {
 		s.ByLinter[finding.Linter]++
