@@ -132,7 +132,7 @@ func differenceOf(n *node, warm, whole *result) *Difference {
 		return nil
 	}
 	slices.Sort(d.Details)
-	d.Analyzers = slices.Compact(slices.Sorted(slices.Values(d.Analyzers)))
+	d.Analyzers = sortedSet(d.Analyzers)
 	return d
 }
 
