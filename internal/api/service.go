@@ -4,6 +4,7 @@
 // Paths are absolute, with symbolic links resolved. Positions and offsets refer
 // to a file's normalised text (see package source), so CRLF and a byte order
 // mark shift nothing. Values are never modified once they are sent or returned.
+// A type with JSON tags is also shown to users as it is, by package report.
 package api
 
 import (
