@@ -70,6 +70,10 @@ func formatTouched(before, after []byte) []byte {
 		}
 		next = h.End
 	}
+	// A pair of parentheses can lie in two hunks, and halves of two pairs regroup the code.
+	if again, _ := format.Source(out); strings.Join(skeletons(source.Lines(again)), "") != strings.Join(bareIdeal, "") {
+		return after
+	}
 	return out
 }
 

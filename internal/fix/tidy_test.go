@@ -8,6 +8,16 @@ func TestTidy(t *testing.T) {
 		{"indents a touched line", "func f() {\n\tg( )\n\treturn\n}\n", "func f() {\n\tg( )\n\t\nreturn\n}\n", "func f() {\n\tg( )\n\n\treturn\n}\n"},
 		{"drops the gap that a deletion leaves", "func f() {\n\tg()\n\n\th()\n\n\ti()\n}\n", "func f() {\n\tg()\n\n\t\n\n\ti()\n}\n", "func f() {\n\tg()\n\n\ti()\n}\n"},
 		{"drops parentheses", "func f() {\n\tif !(a && b) {\n\t}\n}\n", "func f() {\n\tif (!a || !b) {\n\t}\n}\n", "func f() {\n\tif !a || !b {\n\t}\n}\n"},
+		{
+			"keeps halves of two pairs of parentheses",
+			"var y = 6 / ((1 +\n\t1 +\n\ta)) * ((2 +\n\t1 +\n\t2))\n", "var y = 6 / ((1 +\n\t1 +\n\tb)) * ((2 +\n\t1 +\n\t2))\n",
+			"var y = 6 / ((1 +\n\t1 +\n\tb)) * ((2 +\n\t1 +\n\t2))\n",
+		},
+		{
+			"keeps them after a negation",
+			"var y = !((p &&\n\tq &&\n\ta)) || ((r &&\n\tq &&\n\tp))\n", "var y = !((p &&\n\tq &&\n\tb)) || ((r &&\n\tq &&\n\tp))\n",
+			"var y = !((p &&\n\tq &&\n\tb)) || ((r &&\n\tq &&\n\tp))\n",
+		},
 		{"splits a line", "func f() {\n\tg()\n}\n", "func f() {\n\tg(); h()\n}\n", "func f() {\n\tg()\n\th()\n}\n"},
 		{"drops a dangling comment line", "// A is.\n//\n//nolint:lll\nvar A int\n", "// A is.\n//\nvar A int\n", "// A is.\nvar A int\n"},
 		{"keeps a far gap", "var y = 1\nvar z = 1\n\n\nvar w = 1\n", "var y=2\nvar z = 1\n\n\nvar w = 1\n", "var y = 2\nvar z = 1\n\n\nvar w = 1\n"},
