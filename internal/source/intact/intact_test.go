@@ -52,6 +52,16 @@ func TestKeep(t *testing.T) {
 			name: "own len", does: "change the call",
 			before: "var len, a = f, s[:len(s)]\n", after: "var len, a = f, s[:]\n", want: "var len, a = f, s[:len(s)]\n",
 		},
+		{name: "len in a slice", before: "var n = len(s[1:len(s)])\n", after: "var n = len(s[1:])\n"},
+		{
+			name: "len in a measured array", does: "change the call",
+			before: "var n = cap([3]int(s[1:len(s)]))\n", after: "var n = cap([3]int(s[1:]))\n", want: "var n = cap([3]int(s[1:len(s)]))\n",
+		},
+		{
+			name: "len in the array of a range", does: "change the call",
+			before: "func f() {\n\tfor range a[s[:len(s)][0]] {\n\t}\n}\n", after: "func f() {\n\tfor range a[s[:][0]] {\n\t}\n}\n",
+			want: "func f() {\n\tfor range a[s[:len(s)][0]] {\n\t}\n}\n",
+		},
 		{
 			name: "blank over a field that is named as a map", does: "change the evaluation of the range",
 			before: "type S struct{ m map[int]int }\n\nfunc f(t *T) {\n\tfor i, _ := range t.m {\n\t}\n}\n",

@@ -12,15 +12,17 @@ import (
 	"github.com/hotlint/hotlint/internal/source/gofile"
 )
 
-// literals lists a file's strings, its struct tags, and the imports that no type
+// literals lists a file's strings, its struct tags, and the imports and code that no type
 // checker would miss. Formatters that go line by line reach into raw strings.
 func literals(f *gofile.File, exactTags bool) []item {
 	var items []item
-	add := func(lit *ast.BasicLit, kind, value string) {
-		items = append(items, item{gofile.Comment{Span: f.Span(lit), Text: lit.Value}, value, kind})
+	add := func(n ast.Node, kind, value string) {
+		span := f.Span(n)
+		items = append(items, item{gofile.Comment{Span: span, Text: string(f.Text[span.Start:span.End])}, value, kind})
 	}
 	tags := make(map[*ast.BasicLit]bool) // true where the layout is free
 	blank := make(map[string]bool)
+	var arrayEnd token.Pos // of the operands of range, len and cap that only a call in them may get evaluated
 	ast.Inspect(f.Syntax, func(n ast.Node) bool {
 		switch n := n.(type) {
 		case *ast.ImportSpec:
@@ -31,14 +33,28 @@ func literals(f *gofile.File, exactTags bool) []item {
 			return false
 		case *ast.ReturnStmt: // naming the results would turn a compile error into a bug
 			if span := f.Span(n); len(n.Results) == 0 && f.HidesResult(api.Edit{Start: span.Start, End: span.End}) {
-				items = append(items, item{gofile.Comment{Span: span, Text: "return"}, "", "return under a hidden result"})
+				add(n, "return under a hidden result", "")
 			}
-		case *ast.CallExpr: // simplifying knows len only by its name
-			if id, ok := n.Fun.(*ast.Ident); ok && id.Name == "len" && id.Obj != nil {
-				items = append(items, item{gofile.Comment{Span: f.Span(n), Text: id.Name}, "", "call"})
+		case *ast.CallExpr: // simplifying drops calls of len, which it knows only by its name
+			id, ok := n.Fun.(*ast.Ident)
+			if ok && id.Name == "len" && (id.Obj != nil || n.Pos() < arrayEnd) {
+				add(n, "call", "")
+			}
+			if ok && (id.Name == "len" || id.Name == "cap") && len(n.Args) == 1 && mayPanicAsArray(n.Args[0]) {
+				arrayEnd = max(arrayEnd, n.End())
+			}
+		case *ast.InterfaceType: // gofumpt takes methods on one line for parameters, and prints only the first
+			for _, method := range n.Methods.List {
+				for _, name := range method.Names {
+					add(name, "method", name.Name)
+				}
 			}
 		case *ast.RangeStmt: // simplifying drops a blank second variable, and with it an array's evaluation
-			if value, ok := n.Value.(*ast.Ident); ok && value.Name == "_" && mayPanicAsArray(n.X) {
+			if !mayPanicAsArray(n.X) {
+				break
+			}
+			arrayEnd = max(arrayEnd, n.X.End())
+			if value, ok := n.Value.(*ast.Ident); ok && value.Name == "_" {
 				header := gofile.Span{Start: f.Span(n).Start, End: f.Span(n.X).End}
 				items = append(items, item{gofile.Comment{Span: header, Text: string(f.Text[header.Start:header.End])}, "", "evaluation of the range"})
 			}
