@@ -80,15 +80,15 @@ var table = []row{
 	proved("modernize", "slicescontains", "`==` with a value that cannot panic or change", "`Contains` is the same loop"),
 	proved("modernize", "slicessort", "A variable or a field that holds integers or strings", "Equal elements cannot be told apart"),
 	proved("modernize", "stringscutprefix", "`strings.HasPrefix` or `HasSuffix` on local variables, trimmed in a simple statement", "Nothing can change them in between"),
-	proved("modernize", "stringsseq", "Strings, in a loop that calls only `strings`, `strconv`, `unicode` and built-ins other than `recover`",
+	proved("modernize", "stringsseq", "Strings, in a loop that calls only `strings`, `strconv`, `unicode` and built-ins other than `recover`, and handles no bytes",
 		"The same pieces, and nothing sees the deeper stack"),
 
 	proved("perfsprint", "bool-format hex-format integer-format", "No shift in the value", "`fmt` prints these types the same way"),
-	proved("perfsprint", "string-format", "A literal format with text and no `%` but its verb, or a literal alone, outside an operand of `range` or `len`", "`fmt` copies a string unchanged"),
+	proved("perfsprint", "string-format", "A literal format with text and no `%` but its verb, or a literal alone", "`fmt` copies a string unchanged"),
 	proved("perfsprint", "error-format", "`errors.New` for a literal without `%`", "`fmt.Errorf` returns the same type and text"),
 
 	proved("staticcheck", "QF1001", "The forms that do not simplify, where `<` and its kin compare integers or strings", "De Morgan's laws hold without NaN"),
-	proved("staticcheck", "QF1002", "A variable or a field as the tag, and no case twice", "The same comparisons in the same order"),
+	proved("staticcheck", "QF1002", "A variable or a field as the tag, no case twice, and none of another interface type", "The same comparisons in the same order"),
 	proved("staticcheck", "QF1004", "All", "The new function is defined as the old call"),
 	proved("staticcheck", "QF1008", "The first of the embedded fields in a row, outside `unsafe.Offsetof`", "The selector takes the same path"),
 	proved("staticcheck", "QF1011 ST1023", "No `_`, no shift, no defined boolean type and no other package's alias or constant", "The same type is inferred"),

@@ -108,6 +108,17 @@ func (s *site) keepsOrder(e ast.Expr, operands ...ast.Expr) bool {
 	return x.lastCall[x.statement(e)] < e.End() || !slices.ContainsFunc(operands, func(operand ast.Expr) bool { return !s.private(operand) })
 }
 
+// measured reports whether an expression is a part of an operand of range, len or cap,
+// outside any call. If that is an array, only a call in it gets it evaluated.
+func (s *site) measured(e ast.Expr) bool {
+	operand, ok := s.parent(e).(ast.Expr)
+	if !ok || acts(s.info, operand) {
+		return false
+	}
+	call, ok := s.parent(operand).(*ast.CallExpr)
+	return ok && callsBuiltin(s.info, call, "len", "cap") || is[*ast.RangeStmt](s.parent(operand)) || s.measured(operand)
+}
+
 // basic reports whether an expression has a basic type of one of the kinds. A type parameter has none.
 func (s *site) basic(e ast.Expr, kinds types.BasicInfo) bool {
 	t, ok := underlying(s.info.TypeOf(e)).(*types.Basic)

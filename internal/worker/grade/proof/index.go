@@ -29,7 +29,7 @@ type index struct {
 type usage struct {
 	writes     int
 	redeclared bool // a := assigns to it
-	shared     bool // its address is taken, or another function writes to it
+	shared     bool // its address may be taken, or another function writes to it
 }
 
 // indexes is the key under which a pass's results keep them, so that they are freed with it.
@@ -113,12 +113,12 @@ func (x *index) noteUse(id *ast.Ident, v *types.Var, info *types.Info) {
 		case *ast.SliceExpr:
 			u.shared = u.shared || parent.X == e && inline
 		case *ast.SelectorExpr:
-			if selection := info.Selections[parent]; selection == nil || is[*types.Pointer](t) {
-				break
-			} else if method, ok := selection.Obj().(*types.Func); !ok {
-				part = parent
-			} else if recv := method.Signature().Recv(); recv != nil && is[*types.Pointer](underlying(recv.Type())) {
+			switch {
+			case is[*types.Pointer](t):
+			case is[*types.Func](info.Uses[parent.Sel]): // in some build, the method may take a pointer
 				u.shared = true
+			default:
+				part = parent
 			}
 		case *ast.UnaryExpr:
 			u.shared = u.shared || parent.Op == token.AND

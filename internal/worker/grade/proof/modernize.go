@@ -194,8 +194,8 @@ func trimsSameString(s *site) bool {
 	}
 	switch first := stmt.Body.List[0]; first.(type) {
 	case *ast.AssignStmt, *ast.ExprStmt, *ast.ReturnStmt:
-		args := stmt.Cond.(*ast.CallExpr).Args
-		return !has[*ast.FuncLit](first) && s.private(args[0]) && s.private(args[1]) && s.restsOn(args...)
+		args, trim := stmt.Cond.(*ast.CallExpr).Args, replaced[*ast.CallExpr](s, s.Fix.Edits[len(s.Fix.Edits)-1])
+		return trim != nil && !s.measured(trim) && !has[*ast.FuncLit](first) && s.private(args[0]) && s.private(args[1]) && s.restsOn(args...)
 	}
 	return false
 }
@@ -203,7 +203,8 @@ func trimsSameString(s *site) bool {
 // blindToStack matches the functions that neither look at their callers nor recover.
 var blindToStack = regexp.MustCompile(`^(?:\(\*strings\.Builder\)|strings|strconv|unicode|unicode/utf8)\.\w+$`)
 
-// splitsUnobserved allows for the loop's body becoming a function that the iterator calls.
+// splitsUnobserved allows for the loop's body becoming a function that the iterator calls,
+// and for the string being read meanwhile: it may lie on bytes that the body writes to.
 func splitsUnobserved(s *site) bool {
 	call := reported[*ast.CallExpr](s)
 	if call == nil || !strings.HasPrefix(s.callee(call), "strings.") {
@@ -211,8 +212,20 @@ func splitsUnobserved(s *site) bool {
 	}
 	loop, ok := s.parent(call).(*ast.RangeStmt)
 	return ok && loop.Tok != token.ASSIGN && !contains(loop.Body, func(n ast.Node) bool {
+		if e, ok := n.(ast.Expr); ok && holdsBytes(s.info.TypeOf(e)) {
+			return true
+		}
 		inner, ok := n.(*ast.CallExpr)
 		return ok && acts(s.info, inner) && !blindToStack.MatchString(s.callee(inner)) &&
 			!callsBuiltin(s.info, inner, "append", "copy", "delete", "make", "max", "min", "new")
 	})
+}
+
+// holdsBytes reports whether a type is a slice or an array of bytes, or points to such an array or a byte.
+func holdsBytes(t types.Type) bool {
+	if pointer, ok := underlying(t).(*types.Pointer); ok && is[*types.Array](pointer.Elem().Underlying()) {
+		t = pointer.Elem()
+	}
+	container, ok := underlying(t).(interface{ Elem() types.Type })
+	return ok && types.Identical(container.Elem().Underlying(), types.Typ[types.Byte])
 }

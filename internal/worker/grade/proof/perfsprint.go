@@ -54,13 +54,3 @@ func formatsString(s *site) bool {
 	// A call's result is fixed when it returns.
 	return (s.callee(value) != "" || s.keepsOrder(call, value) && !s.measured(call)) && s.restsOn(value) && (!s.constant(value) || s.mayBeConstant(call))
 }
-
-// measured reports whether an expression lies in an operand of range, len or cap. If that is an array, only a call gets it evaluated.
-func (s *site) measured(e ast.Expr) bool {
-	parent, ok := s.parent(e).(ast.Expr)
-	if !ok {
-		return is[*ast.RangeStmt](s.parent(e))
-	}
-	call, ok := parent.(*ast.CallExpr)
-	return ok && callsBuiltin(s.info, call, "len", "cap") || !acts(s.info, parent) && s.measured(parent)
-}

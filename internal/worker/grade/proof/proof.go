@@ -146,7 +146,7 @@ func builtinsIn(code string) (names []string) {
 }
 
 // meansBuiltins reports whether each predeclared name that the fix brings in has
-// that meaning there. Another build could declare it, so it becomes a premise.
+// that meaning there. Another build could declare it, or one that goes, so both are premises.
 func (s *site) meansBuiltins() bool {
 	for _, e := range s.Fix.Edits {
 		pos, fileScope := s.file.Token.Pos(e.Start), s.info.Scopes[s.file.AST]
@@ -156,6 +156,8 @@ func (s *site) meansBuiltins() bool {
 				slices.ContainsFunc(s.indexAt(pos).locals[name], hides) {
 				return false
 			}
+		}
+		for _, name := range builtinsIn(s.Old(e) + "\n" + e.Text) {
 			s.addPremise(s.pass.Pkg, name)
 		}
 	}

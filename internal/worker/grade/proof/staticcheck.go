@@ -75,6 +75,10 @@ func tagsSwitch(s *site) bool {
 					if compared[s.text(binary.Y)] || s.text(binary.X) == s.text(binary.Y) || is[*types.Signature](s.info.TypeOf(binary.X)) { // slips that are reported only in this form
 						return false
 					}
+					// For such a case the compiler makes an interface of every other, each with its own type.
+					if t := s.info.TypeOf(binary.Y); is[*types.Interface](underlying(t)) && !types.Identical(s.info.TypeOf(binary.X), t) {
+						return false
+					}
 					compared[s.text(binary.Y)] = true
 				}
 			}
@@ -179,7 +183,7 @@ func dropsLength(s *site) bool {
 		return false
 	}
 	slice, ok := s.parent(length).(*ast.SliceExpr)
-	return ok && s.callFree(slice) && s.keepsOrder(slice, slice.X)
+	return ok && s.callFree(slice) && s.keepsOrder(slice, slice.X) && !s.measured(slice)
 }
 
 func subtractsTimes(s *site) bool {
