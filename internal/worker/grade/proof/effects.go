@@ -100,12 +100,17 @@ func (s *site) private(e ast.Expr) bool {
 	return closure == nil || closure.Pos() < v.Pos() || used.writes == 0
 }
 
-// keepsOrder reports whether the operands of a rewritten expression have the same
-// values wherever in its statement they are read. The language orders calls, but
+// keepsOrder reports whether the operand of a rewritten expression has the same
+// value wherever in its statement it is read. The language orders calls, but
 // not the reading of a variable relative to a call that follows it.
-func (s *site) keepsOrder(e ast.Expr, operands ...ast.Expr) bool {
+func (s *site) keepsOrder(e, operand ast.Expr) bool {
 	x := s.indexAt(e.Pos())
-	return x.lastCall[x.statement(e)] < e.End() || !slices.ContainsFunc(operands, func(operand ast.Expr) bool { return !s.private(operand) })
+	return x.lastCall[x.statement(e)] < e.End() || s.private(operand)
+}
+
+// slicesSameValue reports whether it makes no difference when and how often a slice expression's operand is read.
+func (s *site) slicesSameValue(e *ast.SliceExpr) bool {
+	return s.callFree(e) && s.keepsOrder(e, e.X) && s.restsOn(e.X)
 }
 
 // measured reports whether an expression is a part of an operand of range, len or cap,

@@ -126,7 +126,7 @@ func spellsSameType(s *site) bool {
 
 func clips(s *site) bool {
 	slice := replaced[*ast.SliceExpr](s, s.Fix.Edits[len(s.Fix.Edits)-1])
-	return slice != nil && s.callFree(slice) && s.keepsOrder(slice, slice.X) && s.restsOn(slice.X)
+	return slice != nil && s.slicesSameValue(slice)
 }
 
 func searchesForFixedValue(s *site) bool {

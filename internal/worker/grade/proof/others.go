@@ -26,7 +26,7 @@ func dropsSlicing(s *site) bool {
 	if call, ok := s.parent(slice).(*ast.CallExpr); ok && call.Ellipsis.IsValid() && !is[*types.Builtin](typeutil.Callee(s.info, call)) {
 		return false
 	}
-	return s.callFree(slice) && s.keepsOrder(slice, slice.X) && s.restsOn(slice.X)
+	return s.slicesSameValue(slice)
 }
 
 // onlyReads matches the functions that neither keep their argument nor write to

@@ -1,6 +1,7 @@
 package proof
 
 import (
+	"cmp"
 	"go/ast"
 	"go/token"
 	"go/types"
@@ -62,37 +63,27 @@ func tagsSwitch(s *site) bool {
 	if stmt == nil {
 		return false
 	}
-	var first ast.Expr
+	var tag ast.Expr
 	compared := map[string]bool{}
 	for _, clause := range stmt.Body.List {
 		for _, cond := range clause.(*ast.CaseClause).List {
-			if first == nil {
-				first = cond
-			}
 			s.restsOn(cond)
 			for n := range ast.Preorder(cond) {
-				if binary, ok := n.(*ast.BinaryExpr); ok && binary.Op == token.EQL {
-					if compared[s.text(binary.Y)] || s.text(binary.X) == s.text(binary.Y) || is[*types.Signature](s.info.TypeOf(binary.X)) { // slips that are reported only in this form
-						return false
-					}
-					// For such a case the compiler makes an interface of every other, each with its own type.
-					if t := s.info.TypeOf(binary.Y); is[*types.Interface](underlying(t)) && !types.Identical(s.info.TypeOf(binary.X), t) {
-						return false
-					}
-					compared[s.text(binary.Y)] = true
+				binary, ok := n.(*ast.BinaryExpr)
+				if !ok || binary.Op != token.EQL {
+					continue
 				}
+				value, left, right := s.text(binary.Y), s.info.TypeOf(binary.X), s.info.TypeOf(binary.Y)
+				slip := compared[value] || value == s.text(binary.X) || is[*types.Signature](left) // reported only in this form
+				// For one such case the compiler makes an interface of each, with its own type.
+				if slip || is[*types.Interface](underlying(right)) && !types.Identical(left, right) {
+					return false
+				}
+				tag, compared[value] = cmp.Or(tag, binary.X), true
 			}
 		}
 	}
-	for {
-		binary, ok := ast.Unparen(first).(*ast.BinaryExpr)
-		if !ok {
-			return false
-		}
-		if first = binary.X; binary.Op == token.EQL {
-			return isPath(first) && !s.constant(first) && !s.info.Types[first].IsNil()
-		}
-	}
+	return isPath(tag) && !s.constant(tag) && !s.info.Types[tag].IsNil()
 }
 
 // isPath reports whether an expression is a name with any number of selectors.
@@ -183,7 +174,7 @@ func dropsLength(s *site) bool {
 		return false
 	}
 	slice, ok := s.parent(length).(*ast.SliceExpr)
-	return ok && s.callFree(slice) && s.keepsOrder(slice, slice.X) && !s.measured(slice)
+	return ok && s.slicesSameValue(slice) && !s.measured(slice)
 }
 
 func subtractsTimes(s *site) bool {
@@ -223,7 +214,7 @@ func dropsCanonicalKey(s *site) bool {
 		return false
 	}
 	method, ok := s.parent(call).(*ast.CallExpr)
-	return ok && s.callFree(call.Args...) && s.keepsOrder(call, call.Args...) && s.restsOn(method.Fun)
+	return ok && s.callFree(call.Args...) && s.keepsOrder(call, call.Args[0]) && s.restsOn(method.Fun)
 }
 
 // storesOtherElements admits nothing. The rule takes append(list, v...) for the same as a list of v.
