@@ -79,7 +79,7 @@ var table = []row{
 	proved("modernize", "slicesclip", "No call in the operand", "`Clip` is defined as that expression"),
 	proved("modernize", "slicescontains", "`==` with a value that cannot panic or change", "`Contains` is the same loop"),
 	proved("modernize", "slicessort", "A variable or a field that holds integers or strings", "Equal elements cannot be told apart"),
-	proved("modernize", "stringscutprefix", "`strings.HasPrefix` or `HasSuffix` on local variables, trimmed in a simple statement", "Nothing can change them in between"),
+	proved("modernize", "stringscutprefix", "`strings.HasPrefix` or `HasSuffix` with no call in the arguments, trimmed in a simple statement before any other call", "Nothing can change them in between"),
 	proved("modernize", "stringsseq", "Strings, in a loop that calls only `strings`, `strconv`, `unicode` and built-ins other than `recover`, and handles no bytes",
 		"The same pieces, and nothing sees the deeper stack"),
 

@@ -195,7 +195,8 @@ func trimsSameString(s *site) bool {
 	switch first := stmt.Body.List[0]; first.(type) {
 	case *ast.AssignStmt, *ast.ExprStmt, *ast.ReturnStmt:
 		args, trim := stmt.Cond.(*ast.CallExpr).Args, replaced[*ast.CallExpr](s, s.Fix.Edits[len(s.Fix.Edits)-1])
-		return trim != nil && !s.measured(trim) && !has[*ast.FuncLit](first) && s.private(args[0]) && s.private(args[1]) && s.restsOn(args...)
+		intervenes := func(n ast.Node) bool { return is[*ast.FuncLit](n) || acts(s.info, n) && n.End() < trim.Pos() }
+		return trim != nil && !s.measured(trim) && !contains(first, intervenes) && s.callFree(args...) && s.restsOn(args...)
 	}
 	return false
 }
