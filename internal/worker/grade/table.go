@@ -63,7 +63,7 @@ var table = []row{
 		"An unused directive for a named linter other than gosec, govet and staticcheck, where neither the package nor its imports differ by build",
 		"It silences nothing in any build"),
 	safe((*site).namesResults, "nakedret", "", "No local name hides a result", "A bare return returns the same variables"),
-	proved("mirror", "", "`utf8`, `regexp`, `strings.Builder` and `bytes.Buffer.Write`, with no call in the arguments",
+	proved("mirror", "", "`utf8`, `regexp` and `strings.Builder`, with no call in the arguments",
 		"Both forms only read the same bytes"),
 	proved("usestdlibvars", "", "An HTTP status, or a method in capitals, in a file that imports `net/http`", "The constant has the literal's value"),
 

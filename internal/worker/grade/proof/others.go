@@ -30,8 +30,8 @@ func dropsSlicing(s *site) bool {
 }
 
 // onlyReads matches the functions that neither keep their argument nor write to
-// memory that it may share. Given bytes, a Buffer can slide them before it copies them.
-var onlyReads = regexp.MustCompile(`^(?:(?:unicode/utf8|regexp|\(\*regexp\.Regexp\)|\(\*strings\.Builder\))\.\w+|\(\*bytes\.Buffer\)\.Write)$`)
+// memory that it may share. A Buffer can slide its bytes, or those under a string, before it copies them.
+var onlyReads = regexp.MustCompile(`^(?:unicode/utf8|regexp|\(\*regexp\.Regexp\)|\(\*strings\.Builder\))\.\w+$`)
 
 func readsSameBytes(s *site) bool {
 	call := replaced[*ast.CallExpr](s, s.Fix.Edits[0])
