@@ -59,18 +59,36 @@ func (s *session) redefined(d *draft, before, after *ast.File) *fault {
 			continue
 		}
 		for _, path := range append(s.goFiles(filepath.Dir(d.path)), d.path) {
-			text := s.siblingText(path)
-			if !bytes.Contains(text, []byte(name)) {
-				continue
-			}
-			if file := gofile.Parse(path, text).Syntax; file.Name.Name == after.Name.Name && file.Scope != nil && file.Scope.Lookup(name) != nil {
-				if spec, ok := file.Scope.Lookup(name).Decl.(*ast.TypeSpec); !ok || !spec.Assign.IsValid() {
-					return d.faultf(0, "it needs the name %s, to which %s gives another meaning", name, filepath.Base(path))
-				}
+			if path == d.path && ownUses(after, name) > ownUses(before, name) || s.redefines(path, after.Name.Name, name) {
+				return d.faultf(0, "it needs the name %s, to which %s gives another meaning", name, filepath.Base(path))
 			}
 		}
 	}
 	return nil
+}
+
+// redefines reports whether a file declares a name for a package, other than as an alias of interface{}.
+func (s *session) redefines(path, pkg, name string) bool {
+	text := s.siblingText(path)
+	if !bytes.Contains(text, []byte(name)) {
+		return false
+	}
+	file := gofile.Parse(path, text)
+	if file.Syntax.Name.Name != pkg || !slices.Contains(packageLevel(file.Syntax), name) {
+		return false
+	}
+	spec, ok := file.Syntax.Scope.Lookup(name).Decl.(*ast.TypeSpec)
+	return !ok || !spec.Assign.IsValid() || file.After(file.Span(spec.Type), nil) != "interface{}"
+}
+
+// ownUses counts the uses of a name that the file itself declares, in any scope.
+func ownUses(file *ast.File, name string) (count int) {
+	for n := range ast.Preorder(file) {
+		if id, ok := n.(*ast.Ident); ok && id.Name == name && id.Obj != nil {
+			count++
+		}
+	}
+	return count
 }
 
 // goFiles lists those of a directory, of any build, saved or not.
