@@ -94,7 +94,8 @@ func (s *site) meetsDirective(e api.Edit) bool {
 	first := s.lineAt(e.Start).Start
 	above, last := s.lineAt(max(first-1, 0)).Start, s.lineAt(e.End).End
 	return slices.ContainsFunc(s.file.Touching(gofile.Span{Start: above, End: last}), func(c gofile.Comment) bool {
-		moved := c.Machine && e.Start <= c.Start && c.End <= e.End
+		// Where lines go, a comment beside them gets other neighbours. That can start an example's output.
+		moved := c.Machine && (e.Start <= c.Start && c.End <= e.End || e.Text == "" && strings.Contains(s.Old(e), "\n"))
 		return moved || strings.Contains(c.Text, "nolint") && (c.Start >= first || s.startsLine(c.Start))
 	})
 }
