@@ -34,6 +34,12 @@ func (u *unit) literalsOf(s *workspace.Syntax) (literals []literal) {
 		switch t := t.(type) {
 		case *types.Signature:
 			found = literal{withoutNames(t), t.String()}
+			add(t.Params())
+			add(t.Results())
+		case *types.Tuple:
+			for v := range t.Variables() {
+				add(v.Type())
+			}
 		case *types.Struct:
 			if t.NumFields() > 0 {
 				found = literal{"struct " + t.Field(0).Name() + typesOf(t.Fields()), u.parsed.position(t.Field(0).Pos()).Filename}
@@ -41,6 +47,9 @@ func (u *unit) literalsOf(s *workspace.Syntax) (literals []literal) {
 		case *types.Interface:
 			if t.NumMethods() > 0 {
 				found = literal{"interface " + t.Method(0).Name(), t.String()}
+			}
+			for method := range t.ExplicitMethods() {
+				add(method.Type())
 			}
 		case *types.Map:
 			add(t.Key())

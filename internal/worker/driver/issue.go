@@ -22,11 +22,16 @@ func (p *parsed) position(pos token.Pos) token.Position {
 // package, if the directive covers its whole file. Any other stays astray and is
 // never reported, as in golangci-lint.
 func (p *parsed) unadjust(issue *api.Issue) {
+	var home *token.File // of several with that name, one that has the issue's line at its offset
 	for i := 0; i < len(p.syntax) && p.sources[issue.Path] == nil; i++ {
-		if s := p.syntax[i]; s.Token.Position(s.AST.Pos()).Filename == issue.Path && issue.Offset <= s.Token.Size() {
-			at := s.Token.PositionFor(s.Token.Pos(issue.Offset), false)
-			issue.Path, issue.Line, issue.Column = at.Filename, at.Line, at.Column
+		if s := p.syntax[i]; s.Token.Position(s.AST.Pos()).Filename == issue.Path && issue.Offset <= s.Token.Size() &&
+			(home == nil || s.Token.Position(s.Token.Pos(issue.Offset)).Line == issue.Line) {
+			home = s.Token
 		}
+	}
+	if home != nil {
+		at := home.PositionFor(home.Pos(issue.Offset), false)
+		issue.Path, issue.Line, issue.Column = at.Filename, at.Line, at.Column
 	}
 }
 

@@ -66,7 +66,7 @@ func (r *run) parse(n *node) (_ *parsed, err error) {
 			return nil, err
 		}
 	}
-	p.indivisible = pkg.Immutable != "" || pkg.Cgo || slices.ContainsFunc(p.syntax, p.speaksForAnother)
+	p.indivisible = pkg.Immutable != "" || pkg.Cgo || p.sharesNames() || slices.ContainsFunc(p.syntax, hasStrayNotice)
 	files := make([]*token.File, len(p.syntax))
 	for i, s := range p.syntax {
 		files[i] = s.Token
@@ -85,13 +85,25 @@ func (p *parsed) contains(text string) bool {
 	return slices.ContainsFunc(p.syntax, func(s *workspace.Syntax) bool { return bytes.Contains(s.File.Text, []byte(text)) })
 }
 
-// speaksForAnother reports whether a //line directive moves a file's issues to
-// another of the package's, or a deprecation notice has no declaration of its own.
+// sharesNames reports whether //line directives give two of the package's files one
+// name, so that linters take the issues of one for the other's.
+func (p *parsed) sharesNames() bool {
+	bearers := map[string]*workspace.Syntax{}
+	for _, s := range p.syntax {
+		for _, d := range s.LineDirectives() {
+			if d.Filename != s.File.Path && p.sources[d.Filename] != nil || cmp.Or(bearers[d.Filename], s) != s {
+				return true
+			}
+			bearers[d.Filename] = s
+		}
+	}
+	return false
+}
+
+// hasStrayNotice reports whether a deprecation notice has no declaration of its own.
 // staticcheck gives that to the next one, wherever it lies.
-func (p *parsed) speaksForAnother(s *workspace.Syntax) bool {
-	return slices.ContainsFunc(s.LineDirectives(), func(d workspace.LineDirective) bool {
-		return d.Filename != s.File.Path && p.sources[d.Filename] != nil
-	}) || slices.ContainsFunc(s.AST.Decls, func(decl ast.Decl) bool {
+func hasStrayNotice(s *workspace.Syntax) bool {
+	return slices.ContainsFunc(s.AST.Decls, func(decl ast.Decl) bool {
 		group, ok := decl.(*ast.GenDecl)
 		return ok && len(group.Specs) == 0 && strings.Contains(group.Doc.Text(), "Deprecated: ")
 	})

@@ -15,9 +15,9 @@ import (
 // An issue that quotes a place outside its file goes stale when the text there moves.
 
 var (
-	// A //line directive can give a file any extension.
-	endOfPosition  = regexp.MustCompile(`\.\w+:[0-9]`)
-	quotedPosition = regexp.MustCompile("[^\\s`\"(]+\\.\\w+:[0-9]+-?")
+	// A //line directive can give a file any extension, or none; structtag's words then tell.
+	endOfPosition  = regexp.MustCompile(`(\.\w+|also at \S+):[0-9]`)
+	quotedPosition = regexp.MustCompile("([^\\s`\"(]+\\.\\w+|also at \\S+):[0-9]+-?")
 )
 
 // quotesBareLine reports whether a text has the number of a line, and not its file.

@@ -27,6 +27,7 @@ type record struct {
 	implied      []string
 	mindsImports bool        // see Link.Imports
 	functions    []*function // in order
+	typesUse     []string    // as function.uses, for its types: an array's length can hold code
 	generics     generics
 	literals     []literal
 	// doubtful says that it has an error, or may have one that another error hid.
@@ -204,6 +205,9 @@ func (u *unit) newRecord(s *workspace.Syntax) *record {
 		case *ast.FuncDecl:
 			r.functions = append(r.functions, u.newFunctions(s, decl, decl.Name)...)
 		case *ast.GenDecl:
+			if decl.Tok == token.TYPE {
+				r.typesUse = append(r.typesUse, u.references(decl).uses...)
+			}
 			var code *ast.ValueSpec
 			for i := 0; (decl.Tok == token.VAR || decl.Tok == token.CONST) && i < len(decl.Specs); i++ {
 				spec := decl.Specs[i].(*ast.ValueSpec)
@@ -383,5 +387,5 @@ func (u *unit) findStubFacts() (facts []fact) {
 
 // usesAny reports whether the file refers to one of some functions or variables.
 func (r *record) usesAny(keys workspace.Names) bool {
-	return slices.ContainsFunc(r.functions, func(fn *function) bool { return keys.Among(fn.uses) })
+	return keys.Among(r.typesUse) || slices.ContainsFunc(r.functions, func(fn *function) bool { return keys.Among(fn.uses) })
 }

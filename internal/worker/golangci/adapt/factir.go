@@ -16,25 +16,25 @@ import (
 )
 
 // A dependency's IR serves only three analyzers with facts: nilness, purity and SA5012.
-// Each can tell from most functions' signatures that it has nothing to say, and then
-// descends no further. Leaving those bodies out changes neither a fact nor the order
-// in which the others are visited, on which the facts in a cycle of calls depend.
+// The first two can tell from most functions' signatures that they have nothing to say,
+// and then descend no further. Leaving those bodies out changes neither a fact nor the order
+// in which the others are visited, on which the facts in a cycle of calls depend. SA5012
+// follows every function's calls, but has nothing to say in most packages.
 
 // buildIRForFacts runs buildIR, in an immutable package on only the code that can give a fact.
 func buildIRForFacts(pass *driver.Pass) (any, error) {
-	if editable(pass.Package) || linkedInstead(staticcheck) != "" {
+	if editable(pass.Package) || linkedInstead(staticcheck) != "" || mayNeedPairs(pass.Pass) {
 		return buildIR.Run(pass.Pass)
 	}
 	lean := *pass.Pass
 	lean.Files, lean.TypesInfo = nil, new(*pass.TypesInfo)
 	lean.TypesInfo.InitOrder = nil
-	pairs := mayNeedPairs(pass.Pass)
 	for _, file := range pass.Files {
 		file = new(*file)
 		file.Decls = slices.Clone(file.Decls)
 		for i, decl := range file.Decls {
 			if decl, ok := decl.(*ast.FuncDecl); ok {
-				if fn := pass.TypesInfo.Defs[decl.Name].(*types.Func); returnsNoPointer(fn) && !mayBePure(fn) && (!pairs || !takesSlice(fn)) {
+				if fn := pass.TypesInfo.Defs[decl.Name].(*types.Func); returnsNoPointer(fn) && !mayBePure(fn) {
 					stub := *decl
 					stub.Body, file.Decls[i] = nil, &stub
 				}
