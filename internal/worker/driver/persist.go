@@ -53,12 +53,18 @@ func (d *Driver) save(n *node, res *result) {
 		return
 	}
 	if res.summary.unstored.Swap(false) {
-		saveSummary(n, res, put)
+		d.saveSummary(n, res, put)
 	}
 	d.saveReports(pkg, res, put)
 }
 
-func saveSummary(n *node, res *result, put putter) {
+// placesOf returns the directories that a summary's positions may lie below. Another machine has others.
+func (d *Driver) placesOf(n *node, res *result) []string {
+	env := &d.config.Workspace.Go.Env
+	return append(res.anchor.dirs(n), env.GOROOT, env.GOMODCACHE)
+}
+
+func (d *Driver) saveSummary(n *node, res *result, put putter) {
 	encoded, err := res.summary.encoded()
 	if err != nil {
 		return
@@ -68,7 +74,7 @@ func saveSummary(n *node, res *result, put putter) {
 		return
 	}
 	data := slices.Concat(res.surface.api[:], res.anchor.text[:])
-	for _, field := range [][]byte{[]byte(strings.Join(res.anchor.dirs(n), "\x00")), encoded.types, encoded.facts, outwardData.Bytes(), []byte(strings.Join(res.anchor.packages, " "))} {
+	for _, field := range [][]byte{[]byte(strings.Join(d.placesOf(n, res), "\x00")), encoded.types, encoded.facts, outwardData.Bytes(), []byte(strings.Join(res.anchor.packages, " "))} {
 		data = append(binary.BigEndian.AppendUint32(data, uint32(len(field))), field...)
 	}
 	put(res.key, data)
@@ -98,7 +104,7 @@ func (d *Driver) load(n *node) *result {
 		return nil
 	}
 	encoded := &encodedSummary{types: fields[1], facts: fields[2], moves: map[string]string{}}
-	was, now := strings.Split(string(fields[0]), "\x00"), res.anchor.dirs(n)
+	was, now := strings.Split(string(fields[0]), "\x00"), d.placesOf(n, res)
 	for i := range min(len(was), len(now)) {
 		encoded.moves[was[i]] = now[i]
 	}

@@ -146,6 +146,32 @@ func TestPlan(t *testing.T) {
 	}
 }
 
+func TestMethodsNameCarriesNoChangeToOtherTypes(t *testing.T) {
+	b := newRig(t, testenv.Module(t, shop+`-- cart.go --
+package shop
+
+type cart struct{}
+
+func (cart) Name() string { return "" }
+
+func newCart() cart { return cart{} }
+-- item.go --
+package shop
+
+type item struct{}
+
+func (item) Name() string { return "" }
+-- user.go --
+package shop
+
+func user() string { return newCart().Name() }
+`), "")
+	b.run()
+	b.replace("cart.go", "func newCart", "func (cart) empty() {}\n\nfunc newCart")
+	b.run()
+	testenv.Equal(t, "plans", b.plans, map[string]string{"example.com/shop": "2 of 6 files; user.go (it mentions something that changed); cart.go (its text changed)"})
+}
+
 func TestNothingIsRedoneTwice(t *testing.T) {
 	b := newRig(t, testenv.Module(t, shop), "")
 	first := b.run()

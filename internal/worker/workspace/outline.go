@@ -101,7 +101,7 @@ func outline(s *Syntax) *Outline {
 			hash = source.Sum(hash[:])
 		}
 		seen[hash] = true
-		o.Shape.Decls = append(o.Shape.Decls, Decl{Hash: hash, Names: declaredNames(decl), Mentions: gofile.Identifiers(tree.Decls[i])})
+		o.Shape.Decls = append(o.Shape.Decls, Decl{Hash: hash, Names: declaredNames(decl), Mentions: mentions(tree.Decls[i])})
 		o.Starts = append(o.Starts, decl.Pos())
 	}
 	o.File = sync.OnceValue(func() *File {
@@ -123,6 +123,13 @@ func outline(s *Syntax) *Outline {
 	})
 	o.Checkable = o.withRequiredBodies()
 	return o
+}
+
+func mentions(decl ast.Decl) []string {
+	if method, ok := decl.(*ast.FuncDecl); ok && method.Recv != nil {
+		decl = &ast.FuncDecl{Name: new(ast.Ident), Type: method.Type, Body: method.Body}
+	}
+	return gofile.Identifiers(decl)
 }
 
 // markedLines returns the lines that have a say in other files' findings wherever

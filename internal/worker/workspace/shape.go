@@ -29,7 +29,9 @@ type Decl struct {
 	// they include the receiver's type, and for an alias the type behind it,
 	// which gets the alias's methods.
 	Names []string
-	// Mentions are its identifiers, outside a stub's body.
+	// Mentions are its identifiers, outside a stub's body. A method's receiver and name
+	// are left out: code can call it only on a value that leads to the receiver's type
+	// anyway, and one common name would otherwise carry a change to every other type.
 	Mentions []string
 }
 
