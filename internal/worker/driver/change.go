@@ -21,6 +21,10 @@ type change struct {
 	makeup map[Makeup]bool
 }
 
+// anyDeclaration is among an import's changed names whenever there are any, be they
+// all unexported. No code can mention it, but a file that minds all does.
+const anyDeclaration = "Any declaration"
+
 // importsChange returns how a package's imports have changed since an old version
 // of it, or nil if names cannot say.
 func (r *run) importsChange(old, now *surface) *change {
@@ -105,6 +109,9 @@ func (r *run) compare(oldSurface, nowSurface *surface) *change {
 		}
 	}
 	c.declared = own
+	if len(own) > 0 {
+		own[anyDeclaration] = true
+	}
 	for _, names := range []workspace.Names{c.declared, c.called} {
 		maps.DeleteFunc(names, func(name string, _ bool) bool { return !token.IsExported(name) })
 	}

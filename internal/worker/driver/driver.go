@@ -74,7 +74,7 @@ type Driver struct {
 // summaryFormat must change whenever this package would write another summary
 // for the same source, or a Traits.Link would imply other names. Summaries outlive upgrades of hotlint, as they are
 // costly and depend on little of its code.
-const summaryFormat = "summary 10"
+const summaryFormat = "summary 11"
 
 // New returns a driver with nothing in memory.
 func New(cfg Config) *Driver {

@@ -61,7 +61,14 @@ func (d *Driver) save(n *node, res *result) {
 // placesOf returns the directories that a summary's positions may lie below. Another machine has others.
 func (d *Driver) placesOf(n *node, res *result) []string {
 	env := &d.config.Workspace.Go.Env
-	return append(res.anchor.dirs(n), env.GOROOT, env.GOMODCACHE)
+	dirs := append(res.anchor.dirs(n), env.GOROOT, env.GOMODCACHE)
+	if module := n.pkg.Module; module != nil { // a //line directive may lead there
+		dirs = append(dirs, module.Dir)
+	}
+	for i, dir := range dirs {
+		dirs[i] = filepath.Clean(dir) + string(filepath.Separator)
+	}
+	return dirs
 }
 
 func (d *Driver) saveSummary(n *node, res *result, put putter) {

@@ -288,3 +288,7 @@ func hasPrintMethod(pkg *types.Package, t types.Type) bool {
 		return method.Pkg() == pkg && printArguments(method.Signature()) != nil
 	})
 }
+
+// rowsLink: rowserrcheck looks up Rows in the imports that its settings list. If that is
+// an interface, code need not name it.
+func rowsLink(*driver.CheckedFile) driver.Link { return driver.Link{Names: []string{"Rows"}} }

@@ -113,7 +113,7 @@ var rows = map[string]row{
 		read: "github.com/mgechev/revive@v1.17.1", scope: driver.Declarations, disk: true,
 		widened: runsRacingRule, runner: reviveRunner, serial: true, readsRoot: reviveReadsRoot, varies: isOfRacingRule, minds: newFiles,
 	},
-	"rowserrcheck":     {read: "github.com/golangci/rowserrcheck@v0.0.0-20261005233414-e0740d52dee8"},
+	"rowserrcheck":     {read: "github.com/golangci/rowserrcheck@v0.0.0-20261005233414-e0740d52dee8", link: rowsLink},
 	"sloglint":         {read: "go-simpler.org/sloglint@v0.12.0", scope: driver.File},
 	"spancheck":        {read: "github.com/jjti/go-spancheck@v0.6.5", scope: driver.File},
 	"sqlclosecheck":    {read: "github.com/ryanrolds/sqlclosecheck@v0.6.0"},
