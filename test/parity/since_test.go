@@ -34,15 +34,22 @@ func compareCommits(t *testing.T, clone *testenv.Clone) {
 		return runs[commit]
 	}
 	var fresh, missed, old int
+	var judged []func() // last, since a failure would end the runs
 	for _, revision := range clone.Revisions {
 		before, now := whole(revision+"~"), whole(revision)
 		got, summary := inRootModule(t, dir, environ, "--config", config, "--since=HEAD~")
 		byLines, _ := inRootModule(t, dir, environ, "--config", config, "--new-from-rev=HEAD~")
 		t.Logf("%s: %d findings before and %d now; reported %d, %+v", revision, len(before), len(now), len(got), *summary.Since)
-		judge(t, before, now, sightings(t, dir, got), summary.Since.Uncompared > 0)
+		seen := sightings(t, dir, got)
+		judged = append(judged, func() {
+			t.Run(revision, func(t *testing.T) { judge(t, before, now, seen, summary.Since.Uncompared > 0) })
+		})
 		if summary.Since.Uncompared == 0 {
 			fresh, missed, old = fresh+len(got), missed+len(lacking(got, byLines)), old+len(lacking(byLines, got))
 		}
+	}
+	for _, run := range judged {
+		run()
 	}
 	t.Logf("in the commits that could be compared, --new-from-rev missed %d of %d new findings, and showed %d old ones", missed, fresh, old)
 }
