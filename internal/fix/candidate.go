@@ -91,12 +91,19 @@ func (s *session) prepare(f *api.Finding, fix api.Fix) (c *candidate, refusal st
 			return nil, fmt.Sprintf("it would delete the comment at %s:%d", filepath.Base(path), v.Line(lost.Start))
 		}
 		reach := v.Reach(part.Edits)
-		if reach > gofile.Prose && fix.Grade == api.Safe && !s.req.Unsafe && slices.Contains(slices.Collect(maps.Values(s.links)), path) {
-			return nil, "a link shares the file with another package, where its code may mean something else; use --unsafe"
+		if reach > gofile.Prose && fix.Grade == api.Safe && s.keepsLinkedCode(path) {
+			return nil, linkedReason
 		}
 		c.parts[path], c.reach = part, max(c.reach, reach)
 	}
 	return c, ""
+}
+
+const linkedReason = "a link shares the file with another package, where its code may mean something else; use --unsafe"
+
+// keepsLinkedCode reports whether a link keeps the fixes of a file to prose and layout.
+func (s *session) keepsLinkedCode(path string) bool {
+	return !s.req.Unsafe && slices.Contains(slices.Collect(maps.Values(s.links)), path)
 }
 
 func keyOf(f *api.Finding, text []byte, at int) key {

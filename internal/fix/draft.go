@@ -38,7 +38,7 @@ type draft struct {
 	// recodes is set when more than layout and prose may have changed.
 	recodes bool
 	// redeclares is set when a formatter changed a declaration, through a rewrite
-	// rule or a struct tag. The names in renamed are then gone.
+	// rule or a struct tag, or perhaps what vet takes for a wrapper. The names in renamed are then gone.
 	redeclares bool
 	renamed    []string
 	unmet      map[string]string // as in api.Formatted
@@ -183,13 +183,31 @@ func (s *session) format(ctx context.Context, d *draft) bool {
 	if was, is := declaredNames(before), declaredNames(after); !slices.Equal(was, is) {
 		d.redeclares, d.renamed = true, slices.DeleteFunc(without(was, is), doc.IsPredeclared)
 	}
-	d.recodes = d.recodes || len(before.Imports) != len(after.Imports) || !slices.Equal(identifiers(before), identifiers(after)) ||
-		bytes.Count(unformatted.Text, []byte("(")) != bytes.Count(d.text, []byte("(")) // vet does not look into parentheses
 	d.fault = cmp.Or(d.fault, s.redefined(d, before, after))
+	if !slices.Equal(expressions(before), expressions(after)) {
+		d.recodes, d.redeclares = true, d.redeclares || slices.ContainsFunc(slices.Collect(ast.Preorder(after)), gofile.IsVariadic)
+		if s.keepsLinkedCode(d.path) {
+			d.fault = cmp.Or(d.fault, d.faultf(0, linkedReason))
+		}
+	}
 	if d.fault == nil && len(newBuiltins(before, after)) > 0 && s.namesUnknown(filepath.Dir(d.path)) {
 		d.fault = d.faultf(0, "it cannot be verified until the package compiles")
 	}
 	return true
+}
+
+// expressions has an entry for each in a file, which for an identifier is its name.
+// Even parentheses count, since vet does not look into them.
+func expressions(file *ast.File) (names []string) {
+	for n := range ast.Preorder(file) {
+		switch n := n.(type) {
+		case *ast.Ident:
+			names = append(names, n.Name)
+		case ast.Expr:
+			names = append(names, "")
+		}
+	}
+	return names
 }
 
 // declaredNames lists the identifiers and the struct tags outside a file's

@@ -52,6 +52,19 @@ func Receiver(fn *ast.FuncDecl) string {
 	return BaseType(fn.Recv.List[0].Type)
 }
 
+// resolveTypeParameters gives an object to the names of a receiver's type parameters, which go/parser does not.
+func resolveTypeParameters(method *ast.FuncDecl) {
+	names := Identifiers(method.Recv.List[0].Type)
+	if len(names) < 2 {
+		return
+	}
+	for n := range ast.Preorder(method) {
+		if id, ok := n.(*ast.Ident); ok && id.Obj == nil && slices.Contains(names, id.Name) {
+			id.Obj = ast.NewObj(ast.Typ, id.Name)
+		}
+	}
+}
+
 // BaseType returns T for T, *T and T[P]: the local type that gets the methods
 // declared on such a type. For any other it returns "_".
 func BaseType(t ast.Expr) string {

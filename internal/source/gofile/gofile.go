@@ -40,7 +40,13 @@ func (s Span) holds(e api.Edit) bool { return s.Start <= e.Start && e.End <= s.E
 // Parse parses a normalised text, as far as it is valid Go.
 func Parse(path string, text []byte) *File {
 	// Object resolution stays on: it tells a package's name from a variable's.
-	return parse(path, text, parser.AllErrors)
+	f := parse(path, text, parser.AllErrors)
+	for _, decl := range f.Syntax.Decls {
+		if fn, ok := decl.(*ast.FuncDecl); ok && Receiver(fn) != "" {
+			resolveTypeParameters(fn)
+		}
+	}
+	return f
 }
 
 // Skim is a faster Parse, for callers that only ask what lies where. It resolves no
@@ -95,7 +101,7 @@ func (f *File) Reach(edits []api.Edit) Reach {
 		blank := len(bytes.TrimSpace(f.Text[e.Start:e.End])) == 0 && strings.TrimSpace(e.Text) == ""
 		switch {
 		case f.InProse(e), blank && f.Literal(e) == nil:
-		case f.inBody(e) && !slices.ContainsFunc(f.Around(e), isVariadic): // whose body tells vet how to judge its callers
+		case f.inBody(e) && !slices.ContainsFunc(f.Around(e), IsVariadic):
 			reach = Body
 		default:
 			return Package
@@ -113,7 +119,8 @@ func (f *File) inBody(e api.Edit) bool {
 	return body.Start < e.Start && e.End < body.End
 }
 
-func isVariadic(n ast.Node) bool {
+// IsVariadic reports whether a node is a variadic function, whose body tells vet how to judge its callers.
+func IsVariadic(n ast.Node) bool {
 	signature := signatureOf(n)
 	return signature != nil && slices.ContainsFunc(signature.Params.List, func(parameter *ast.Field) bool {
 		_, variadic := parameter.Type.(*ast.Ellipsis)

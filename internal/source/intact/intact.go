@@ -8,6 +8,7 @@ import (
 	"cmp"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/hotlint/hotlint/internal/source/gofile"
@@ -47,6 +48,7 @@ func Compare(before, after *gofile.File) *Harm {
 type Frozen struct {
 	Imports bool // none comes or goes
 	Tags    bool // to the letter, even in a defined type
+	Code    bool // the tokens below the imports, as essence has them
 }
 
 // Keep returns as much of after as does no harm to before, and the first harm
@@ -123,6 +125,9 @@ func (c *contents) formattingHarms(after *contents) []*Harm {
 	statements, members := c.units()
 	if s, m := after.units(); s != statements || m > members { // simplifying may drop a type
 		harms = append(harms, &Harm{Does: "split a statement or a member", Line: 1, Quote: "a comment stands inside it"})
+	}
+	if c.frozen.Code && !slices.Equal(c.essence().code, after.essence().code) {
+		harms = append(harms, &Harm{Does: "change the code", Line: 1, Quote: "a line of it is taken for a comment"})
 	}
 	if harm := c.importHarm(after); harm != nil {
 		harms = append(harms, harm)

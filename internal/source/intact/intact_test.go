@@ -58,6 +58,14 @@ func TestKeep(t *testing.T) {
 			before: "var n = cap([3]int(s[1:len(s)]))\n", after: "var n = cap([3]int(s[1:]))\n", want: "var n = cap([3]int(s[1:len(s)]))\n",
 		},
 		{
+			name: "len in an array that is measured in parentheses", does: "change the call",
+			before: "var n = (len)(a[s[1:len(s)][0]])\n", after: "var n = (len)(a[s[1:][0]])\n", want: "var n = (len)(a[s[1:len(s)][0]])\n",
+		},
+		{
+			name: "len as a receiver's type parameter", does: "change the call",
+			before: "func (T[len]) f() { _ = s[:len(s)] }\n", after: "func (T[len]) f() { _ = s[:] }\n", want: "func (T[len]) f() { _ = s[:len(s)] }\n",
+		},
+		{
 			name: "len in the array of a range", does: "change the call",
 			before: "func f() {\n\tfor range a[s[:len(s)][0]] {\n\t}\n}\n", after: "func f() {\n\tfor range a[s[:][0]] {\n\t}\n}\n",
 			want: "func f() {\n\tfor range a[s[:len(s)][0]] {\n\t}\n}\n",
@@ -146,6 +154,17 @@ func TestKeepImports(t *testing.T) {
 	}
 	if got, harm := Keep("a.go", []byte(before), []byte(after), Frozen{Imports: true}); !strings.Contains(string(got), `"os"`) || harm == nil {
 		t.Errorf("the import is to stay, but got %q and %v", got, harm)
+	}
+}
+
+func TestKeepCode(t *testing.T) {
+	const text = "package p\n\nvar a = `\n// b`%s\n\nvar c%s1\n\nfunc f() {%s}\n"
+	for _, code := range []string{" + d", "[:]"} {
+		before, after := fmt.Sprintf(text, code, "=", " g(); g() "), fmt.Sprintf(text, "\n//"+code, " = ", "\n\tg()\n\tg()\n")
+		got, harm := Keep("a.go", []byte(before), []byte(after), Frozen{Code: true})
+		if string(got) != fmt.Sprintf(text, code, " = ", "\n\tg()\n\tg()\n") || harm == nil {
+			t.Errorf("%s\nbecame, with the harm %v,\n%s", before, harm, got)
+		}
 	}
 }
 

@@ -36,7 +36,7 @@ func literals(f *gofile.File, exactTags bool) []item {
 				add(n, "return under a hidden result", "")
 			}
 		case *ast.CallExpr: // simplifying drops calls of len, which it knows only by its name
-			id, ok := n.Fun.(*ast.Ident)
+			id, ok := ast.Unparen(n.Fun).(*ast.Ident)
 			if ok && id.Name == "len" && (id.Obj != nil || n.Pos() < arrayEnd) {
 				add(n, "call", "")
 			}

@@ -132,7 +132,8 @@ func (f *Formatters) formatIntact(name string, req *api.FormatRequest, text []by
 		if err != nil {
 			return nil, nil, err
 		}
-		kept, harm := intact.Keep(req.Path, text, formatted, intact.Frozen{Imports: req.KeepImports, Tags: req.KeepTags})
+		byLine := name == golines.Name || name == swaggo.Name // and so blind to where a comment or a string ends
+		kept, harm := intact.Keep(req.Path, text, formatted, intact.Frozen{Imports: req.KeepImports, Tags: req.KeepTags, Code: byLine})
 		return kept, harm, nil
 	}
 	kept, harm, err := once(text)

@@ -19,13 +19,14 @@ import (
 	"sync"
 
 	"github.com/hotlint/hotlint/internal/api"
+	"github.com/hotlint/hotlint/internal/source"
 	"github.com/hotlint/hotlint/internal/worker/workspace"
 )
 
 // Index remembers what files declare. The zero value is ready, and safe for concurrent use.
 type Index struct {
 	files sync.Map // path → *declarations
-	fixed sync.Map // a dependency's directory → the answer of leavesOut
+	fixed sync.Map // a dependency's directory → the answer of hasConstraints
 }
 
 // Regrade returns the findings of a file of pkg, with each safe fix made unsafe if
@@ -102,14 +103,14 @@ func (q *query) differs(from *workspace.Package, p api.Premise) bool {
 // follow returns what a declaration depends on, or that it differs itself.
 func (q *query) follow(d declaration) (next []declaration, differs bool) {
 	switch pkg := d.pkg; {
-	case pkg == nil, d.name == wordSize:
+	case pkg == nil:
 		return nil, true
 	case pkg.Path == "unsafe", pkg.Module == nil && pkg.Immutable != "":
 		return nil, targetSpecific.MatchString(pkg.Path + "." + d.name)
 	case d.name != "" && pkg.Immutable != "": // a dependency's text is not at hand
 		return []declaration{{pkg, ""}}, false
 	case d.name == "":
-		differs = pkg.Cgo || len(pkg.Unbuilt) > 0 || slices.ContainsFunc(pkg.Files, constrained) || pkg.Immutable != "" && q.index.leavesOut(pkg)
+		differs = pkg.Cgo || len(pkg.Unbuilt) > 0 || slices.ContainsFunc(pkg.Files, constrained) || pkg.Immutable != "" && q.index.hasConstraints(pkg)
 		for _, imp := range pkg.Imports {
 			next = append(next, declaration{imp.Package, ""})
 		}
@@ -159,8 +160,8 @@ func find(pkg *workspace.Package, path string) *workspace.Package {
 	return nil
 }
 
-// leavesOut reports whether a fixed package's directory has code that this build does not use.
-func (x *Index) leavesOut(pkg *workspace.Package) bool {
+// hasConstraints reports whether a fixed package's directory has code that some build does not use.
+func (x *Index) hasConstraints(pkg *workspace.Package) bool {
 	if answer, ok := x.fixed.Load(pkg.Dir); ok {
 		return answer.(bool)
 	}
@@ -168,7 +169,11 @@ func (x *Index) leavesOut(pkg *workspace.Package) bool {
 	entries, err := os.ReadDir(pkg.Dir)
 	answer := err != nil || slices.ContainsFunc(entries, func(entry os.DirEntry) bool {
 		name := entry.Name()
-		return strings.HasSuffix(name, ".go") && !strings.HasSuffix(name, "_test.go") && !slices.Contains(used, name)
+		if !slices.Contains(used, name) {
+			return strings.HasSuffix(name, ".go") && !strings.HasSuffix(name, "_test.go")
+		}
+		text, err := source.ReadFile(filepath.Join(pkg.Dir, name))
+		return err != nil || constrained(&workspace.File{Path: name, Text: text})
 	})
 	x.fixed.Store(pkg.Dir, answer)
 	return answer

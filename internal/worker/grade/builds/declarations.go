@@ -26,9 +26,6 @@ type mention struct{ qualifier, name string }
 // anExpression is the qualifier of a name that is selected from something longer than a name.
 const anExpression = "?"
 
-// wordSize stands for a complement, which as in ^uint(0) may have the size of a word.
-const wordSize = "^"
-
 func (x *Index) of(f *workspace.File) *declarations {
 	if last, ok := x.files.Load(f.Path); ok && last.(*declarations).hash == f.Hash {
 		return last.(*declarations)
@@ -105,13 +102,10 @@ func (d *declarations) declare(name string, from ...ast.Expr) {
 			qualifier := anExpression
 			if id, ok := n.X.(*ast.Ident); ok {
 				qualifier = id.Name
+			} else {
+				walk(n.X)
 			}
 			found = append(found, mention{qualifier, n.Sel.Name})
-		case *ast.UnaryExpr:
-			if n.Op == token.XOR {
-				found = append(found, mention{name: wordSize})
-			}
-			return true
 		case *ast.StructType:
 			members(n.Fields)
 		case *ast.InterfaceType:
@@ -148,8 +142,8 @@ func (d *declarations) resolve(pkg *workspace.Package, m mention) []declaration 
 	if m.qualifier == "" {
 		return append(meant, declaration{pkg, m.name})
 	}
-	if meant == nil { // a field, a method or a name from C
-		return []declaration{{pkg, ""}}
+	if meant == nil { // a field, a method or a name from C. Only by its name is a test's declaration found.
+		return []declaration{{pkg, ""}, {pkg, "." + m.name}, {pkg, m.qualifier}}
 	}
 	return meant
 }

@@ -95,9 +95,10 @@ func (s *site) private(e ast.Expr) bool {
 	if v == nil || used.shared {
 		return false
 	}
-	// The function that declares a variable may write to it while a closure waits in a call.
+	// The function that declares a variable may write to it while a closure waits in a call,
+	// if only by a return or by the next iteration of a range.
 	closure := enclosing[*ast.FuncLit](s.indexAt(e.Pos()), e)
-	return closure == nil || closure.Pos() < v.Pos() || used.writes == 0
+	return closure == nil || closure.Pos() < v.Pos()
 }
 
 // keepsOrder reports whether the operand of a rewritten expression has the same
@@ -173,10 +174,17 @@ func stringLiteral(e ast.Expr) (value string, ok bool) {
 	return value, err == nil
 }
 
-// holdsImport reports whether dropping an expression could take a package out of the
-// program, with its initialisation. A defined type's package stays, for its values' sake.
-func (s *site) holdsImport(e ast.Expr) bool {
+// leavesTrace reports whether dropping an expression could take a package out of the program,
+// or change the order of initialisation. A defined type's package stays, for its values' sake.
+// But a type keeps nothing of the names in an array's length, or of an embedded interface's.
+func (s *site) leavesTrace(e ast.Expr) bool {
 	return contains(e, func(n ast.Node) bool {
+		switch n := n.(type) {
+		case *ast.ArrayType:
+			return n.Len != nil && !literal(n.Len)
+		case *ast.InterfaceType:
+			return n.Methods.NumFields() > 0
+		}
 		id, _ := n.(*ast.Ident)
 		object := s.info.Uses[id]
 		name, isType := object.(*types.TypeName)

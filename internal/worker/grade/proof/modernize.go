@@ -66,8 +66,8 @@ func (s *site) foldsFirstValue(target ast.Expr, operands []ast.Expr) bool {
 		if contains(other, isTarget) && !has[*ast.SelectorExpr](other) {
 			return s.Flawed("it would read " + types.ExprString(target) + " before its assignment")
 		}
-		// Nothing but its name leads to a new variable, and a panic leaves no trace of it.
-		fresh := first.Tok == token.DEFINE && s.callFree(value)
+		// Nothing but its name leads to a new variable, and a panic leaves no trace of it. Two panics could change places.
+		fresh := first.Tok == token.DEFINE && s.private(value)
 		if mentions(other, lastName(target)) || !fresh && !s.private(other) || s.constant(other) && s.constant(value) {
 			return false
 		}
@@ -89,7 +89,7 @@ func countsToFixedLimit(s *site) bool {
 		return false
 	}
 	start, limit := loop.Init.(*ast.AssignStmt), loop.Cond.(*ast.BinaryExpr).Y
-	if counter, used := s.local(start.Lhs[0]); start.Tok != token.DEFINE || counter == nil || used.writes != 1 || used.shared || s.holdsImport(start.Rhs[0]) {
+	if counter, used := s.local(start.Lhs[0]); start.Tok != token.DEFINE || counter == nil || used.writes != 1 || used.shared || s.leavesTrace(start.Rhs[0]) {
 		return false
 	}
 	// A named 0 or 1 may have another value where int has another size.
@@ -117,11 +117,13 @@ func spellsSameType(s *site) bool {
 		return false
 	}
 	operand, spelt := s.text(call.Args[0]), strings.TrimSuffix(strings.TrimPrefix(s.Fix.Edits[0].Text, "TypeFor["), "]")
-	if len(s.Fix.Edits) > 2 { // .Elem() goes too
-		return operand == "(*"+spelt+")(nil)"
-	}
 	// In another build the type may be an interface, for which the two differ.
-	return (operand == spelt+"{}" || operand == "("+spelt+")(nil)") && s.restsOn(call.Args[0])
+	s.restsOn(call.Args[0])
+	if len(s.Fix.Edits) > 2 { // .Elem() goes too. Any other type may be incomplete, as C's are, and so no type argument.
+		pointer, ok := s.info.TypeOf(call.Args[0]).(*types.Pointer)
+		return ok && types.IsInterface(pointer.Elem()) && operand == "(*"+spelt+")(nil)"
+	}
+	return operand == spelt+"{}" || operand == "("+spelt+")(nil)"
 }
 
 func clips(s *site) bool {
@@ -172,7 +174,8 @@ func sortsTotally(s *site) bool {
 	}
 	element, ok := slice.Elem().Underlying().(*types.Basic)
 	// In an index, a name could mean a parameter of the comparison.
-	return ok && element.Info()&totallyOrdered != 0 && isPath(call.Args[0]) && s.restsOn(call.Args[0])
+	return ok && element.Info()&totallyOrdered != 0 && isPath(call.Args[0]) &&
+		!s.leavesTrace(call.Args[1].(*ast.FuncLit).Type) && s.restsOn(call.Args[0])
 }
 
 // cutsElsewhere admits nothing. The rule takes s[i-1:] for s[i+1:].

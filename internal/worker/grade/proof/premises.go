@@ -2,7 +2,6 @@ package proof
 
 import (
 	"go/ast"
-	"go/token"
 	"go/types"
 	"slices"
 
@@ -14,8 +13,9 @@ import (
 // maxFollowed bounds the work for one fix. Real types come through a few variables at most.
 const maxFollowed = 32
 
-// restsOn records the declarations from which the expressions get their types and
-// constant values. It returns true, so that a guard can end with it.
+// restsOn records the declarations from which the expressions get their types. It returns
+// true, so that a guard can end with it. No guard may rely on a named constant's value,
+// which can follow from the size of a word in ways that premises do not show.
 func (s *site) restsOn(list ...ast.Expr) bool {
 	for _, e := range list {
 		if e != nil {
@@ -30,14 +30,14 @@ func (s *site) visitPremise(n ast.Node) bool {
 	case *ast.Ident:
 		s.restOnObject(s.info.Uses[n], n)
 	case *ast.SelectorExpr:
-		// The type in which a member is looked up may be another package's than the member.
-		if selection := s.info.Selections[n]; selection != nil {
+		// The type in which a member is looked up may be another package's than the member, and so may those in between.
+		if selection := s.info.Selections[n]; selection != nil && len(selection.Index()) > 1 {
+			s.restOnMember(selection.Recv(), n.Sel.Name, map[*types.Named]bool{})
+		} else if selection != nil {
 			if named := definedType(selection.Recv()); named != nil {
 				s.addPremise(named.Obj().Pkg(), "."+n.Sel.Name)
 			}
 		}
-	case *ast.UnaryExpr: // ^uint(0) has the size of a word
-		s.unfounded = s.unfounded || n.Op == token.XOR && s.constant(n) && s.basic(n, types.IsUnsigned)
 	case *ast.CompositeLit:
 		return !s.restsOn(n.Type)
 	case *ast.FuncLit:
@@ -141,7 +141,7 @@ func (s *site) mayBeConstant(e ast.Expr) bool {
 		if callee := typeutil.Callee(s.info, parent); callee != nil && signature != nil && signature.Variadic() {
 			s.addPremise(callee.Pkg(), "")
 		}
-		return acts(s.info, parent)
+		return acts(s.info, parent) && !callsBuiltin(s.info, parent, "min", "max")
 	case *ast.AssignStmt, *ast.ReturnStmt, *ast.CompositeLit:
 		return true
 	}

@@ -58,7 +58,8 @@ func Reviewer(linter string) func(*driver.Pass, *api.Issue) {
 			if s.Fix.Flaw = cmp.Or(s.regrouping(), s.lostSpread(), s.newerBuiltin()); s.Fix.Flaw != "" {
 				continue
 			}
-			if admits != nil && s.info != nil && !slices.ContainsFunc(s.Fix.Edits, s.meetsSpecialCall) && admits(s) && s.meansBuiltins() && !s.unfounded {
+			if admits != nil && s.info != nil && !slices.ContainsFunc(s.file.AST.Imports, hasDot) &&
+				!slices.ContainsFunc(s.Fix.Edits, s.meetsSpecialCall) && admits(s) && s.meansBuiltins() && !s.unfounded {
 				s.Fix.Grade, s.Fix.Premises = api.Safe, s.premises
 			}
 		}
@@ -118,6 +119,10 @@ func (s *site) meetsSpecialCall(e api.Edit) bool {
 	}
 	return false
 }
+
+// hasDot reports whether an import brings in bare names. A local can hide one that a rule
+// writes, and in another build one can stand for a name of the package's own.
+func hasDot(spec *ast.ImportSpec) bool { return spec.Name != nil && spec.Name.Name == "." }
 
 func always(*site) bool { return true }
 

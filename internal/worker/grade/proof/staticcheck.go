@@ -57,14 +57,15 @@ func negatesExactly(s *site) bool {
 	return exact && !simplifies
 }
 
-// tagsSwitch rests on the cases too, since equal constants in a tagged switch do not compile.
+// tagsSwitch minds that equal constants in a tagged switch do not compile, and that
+// only a literal has the same value in every build.
 func tagsSwitch(s *site) bool {
 	stmt := reported[*ast.SwitchStmt](s)
 	if stmt == nil {
 		return false
 	}
 	var tag ast.Expr
-	compared := map[string]bool{}
+	compared, constants, named := map[string]bool{}, 0, false
 	for _, clause := range stmt.Body.List {
 		for _, cond := range clause.(*ast.CaseClause).List {
 			s.restsOn(cond)
@@ -76,14 +77,17 @@ func tagsSwitch(s *site) bool {
 				value, left, right := s.text(binary.Y), s.info.TypeOf(binary.X), s.info.TypeOf(binary.Y)
 				slip := compared[value] || value == s.text(binary.X) || is[*types.Signature](left) // reported only in this form
 				// For one such case the compiler makes an interface of each, with its own type.
-				if slip || is[*types.Interface](underlying(right)) && !types.Identical(left, right) {
+				if slip || (is[*types.Interface](underlying(right)) || is[*types.TypeParam](types.Unalias(left))) && !types.Identical(left, right) {
 					return false
 				}
 				tag, compared[value] = cmp.Or(tag, binary.X), true
+				if s.constant(binary.Y) {
+					constants, named = constants+1, named || !literal(binary.Y)
+				}
 			}
 		}
 	}
-	return isPath(tag) && !s.constant(tag) && !s.info.Types[tag].IsNil()
+	return (!named || constants == 1) && isPath(tag) && !s.constant(tag) && !s.info.Types[tag].IsNil()
 }
 
 // isPath reports whether an expression is a name with any number of selectors.
@@ -122,7 +126,7 @@ func infersSameType(s *site) bool {
 	if spec == nil || slices.ContainsFunc(spec.Names, func(id *ast.Ident) bool { return id.Name == "_" }) {
 		return false
 	}
-	return !s.holdsImport(spec.Type) && !slices.ContainsFunc(spec.Values, func(value ast.Expr) bool {
+	return !s.leavesTrace(spec.Type) && !slices.ContainsFunc(spec.Values, func(value ast.Expr) bool {
 		return shifts(value) || s.basic(value, types.IsBoolean) && !s.hasType(value, "bool")
 	}) && s.restsOn(spec.Type) && s.restsOn(spec.Values...)
 }
