@@ -184,7 +184,7 @@ func (s *session) format(ctx context.Context, d *draft) bool {
 		d.redeclares, d.renamed = true, slices.DeleteFunc(without(was, is), doc.IsPredeclared)
 	}
 	d.fault = cmp.Or(d.fault, s.redefined(d, before, after))
-	if !slices.Equal(expressions(before), expressions(after)) {
+	if !slices.Equal(codeShape(before), codeShape(after)) {
 		d.recodes, d.redeclares = true, d.redeclares || slices.ContainsFunc(slices.Collect(ast.Preorder(after)), gofile.IsVariadic)
 		if s.keepsLinkedCode(d.path) {
 			d.fault = cmp.Or(d.fault, d.faultf(0, linkedReason))
@@ -196,14 +196,14 @@ func (s *session) format(ctx context.Context, d *draft) bool {
 	return true
 }
 
-// expressions has an entry for each in a file, which for an identifier is its name.
-// Even parentheses count, since vet does not look into them.
-func expressions(file *ast.File) (names []string) {
+// codeShape has an entry for each expression and assignment, which for an identifier is its name.
+// Vet does not look into parentheses, and has checks that see := but not var.
+func codeShape(file *ast.File) (names []string) {
 	for n := range ast.Preorder(file) {
 		switch n := n.(type) {
 		case *ast.Ident:
 			names = append(names, n.Name)
-		case ast.Expr:
+		case ast.Expr, *ast.AssignStmt:
 			names = append(names, "")
 		}
 	}

@@ -59,7 +59,7 @@ func (s *session) redefined(d *draft, before, after *ast.File) *fault {
 			continue
 		}
 		for _, path := range append(s.goFiles(filepath.Dir(d.path)), d.path) {
-			if path == d.path && ownUses(after, name) > ownUses(before, name) || s.redefines(path, after.Name.Name, name) {
+			if path == d.path && ownUses(after, name) > ownUses(before, name) || s.redefines(path, d.path, after.Name.Name, name) {
 				return d.faultf(0, "it needs the name %s, to which %s gives another meaning", name, filepath.Base(path))
 			}
 		}
@@ -67,8 +67,9 @@ func (s *session) redefined(d *draft, before, after *ast.File) *fault {
 	return nil
 }
 
-// redefines reports whether a file declares a name for a package, other than as an alias of interface{}.
-func (s *session) redefines(path, pkg, name string) bool {
+// redefines reports whether a file declares a name for a package, other than as an alias of
+// interface{} that each build of the user's file has. An old go line may offer no other.
+func (s *session) redefines(path, user, pkg, name string) bool {
 	text := s.siblingText(path)
 	if !bytes.Contains(text, []byte(name)) {
 		return false
@@ -78,7 +79,8 @@ func (s *session) redefines(path, pkg, name string) bool {
 		return false
 	}
 	spec, ok := file.Syntax.Scope.Lookup(name).Decl.(*ast.TypeSpec)
-	return !ok || !spec.Assign.IsValid() || file.After(file.Span(spec.Type), nil) != "interface{}"
+	mayLack := path != user && (isTest(path) && !isTest(user) || gofile.Constrained(path, text) || len(gofile.Preambles(file.Syntax)) > 0)
+	return mayLack || !ok || !spec.Assign.IsValid() || file.After(file.Span(spec.Type), nil) != "interface{}"
 }
 
 // ownUses counts the uses of a name that the file itself declares, in any scope.

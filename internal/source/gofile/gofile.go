@@ -65,6 +65,16 @@ func Suits(target build.Context, path string, text []byte) (bool, error) {
 	return target.MatchFile(filepath.Split(path))
 }
 
+// Constrained reports whether some build leaves a file out.
+func Constrained(path string, text []byte) bool {
+	header := text
+	if head := Head(text); head.Package.IsValid() {
+		header = text[:head.Package-head.FileStart]
+	}
+	everywhere, _ := Suits(build.Context{}, path, []byte("package p")) // only if its name has no GOOS or GOARCH
+	return !everywhere || bytes.Contains(header, []byte("//go:build")) || bytes.Contains(header, []byte("+build"))
+}
+
 func parse(path string, text []byte, mode parser.Mode) *File {
 	fset := token.NewFileSet()
 	f := &File{LineTable: NewLineTable(text), Text: text}

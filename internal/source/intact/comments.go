@@ -10,9 +10,9 @@ import (
 
 func comments(f *gofile.File) []item {
 	var items []item
-	code, clause := scanCode(f), f.Span(f.Syntax).Start
+	code, clause, oldFormEnd := scanCode(f), f.Span(f.Syntax).Start, oldConstraintsEnd(f)
 	for _, c := range f.Comments() {
-		if c.Start > clause || !constraint.IsGoBuild(c.Text) && !constraint.IsPlusBuild(c.Text) {
+		if constrains := c.Start < clause && constraint.IsGoBuild(c.Text) || c.Start < oldFormEnd && constraint.IsPlusBuild(c.Text); !constrains {
 			it := item{c, spelling(c.Text, code.inExample(c.Start)), code.subject(c)}
 			if !c.Machine && !c.IsDirective() && !code.inExample(c.Start) { // gofmt indents a doc comment's code with one tab
 				it.value = codeIndent.ReplaceAllString(it.value, "\t")

@@ -196,6 +196,8 @@ func TestKeepLeavesDeadBuildLinesAlone(t *testing.T) {
 		"// +build !windows\n/*\nOurs.\n*/\n\npackage p\n",
 		"// Ours.\n\n// +build linux\n// More.\n/* Ours. */\n\npackage p\n",
 		"//go:build !windows\n\npackage p\n\n// It had to be\n// +build !windows,!plan9\n// before.\nvar X = 1\n",
+		"//go:build linux\n\n// Package p has two backends.\n// +build lines are not needed.\npackage p\n",
+		"//go:build linux\n\n/* Ours. */\n\n// +build cgo\n\npackage p\n",
 		"//go:build linux\n\npackage p\n\nfunc f() {\n\t// +build cgo\n\tf()\n}\n",
 	} {
 		got, harm := Keep("a.go", []byte(before), gofmt(t, before), Frozen{})

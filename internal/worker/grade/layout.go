@@ -35,7 +35,7 @@ func (s *site) respaces(e api.Edit) bool {
 		return true
 	}
 	endsBlock := comments[0].End == gap.Start && gap.End < len(text) && text[gap.End] == '}'
-	return endsBlock || comments[0].End == gap.Start && !s.startsLine(comments[0].Start)
+	return endsBlock || comments[0].End == gap.Start && !s.startsLine(comments[0].Group.Start)
 }
 
 func isMachine(c gofile.Comment) bool { return c.Machine }

@@ -7,10 +7,7 @@
 package builds
 
 import (
-	"bytes"
-	"go/build"
 	"go/doc"
-	"io"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -20,6 +17,7 @@ import (
 
 	"github.com/hotlint/hotlint/internal/api"
 	"github.com/hotlint/hotlint/internal/source"
+	"github.com/hotlint/hotlint/internal/source/gofile"
 	"github.com/hotlint/hotlint/internal/worker/workspace"
 )
 
@@ -117,8 +115,10 @@ func (q *query) follow(d declaration) (next []declaration, differs bool) {
 		return next, differs
 	}
 	for _, f := range slices.Concat(d.pkg.Unbuilt, d.pkg.UnbuiltTests) {
+		other := q.index.of(f)
+		apart := other.clause != d.pkg.Name && (other.clause == "main" || strings.HasSuffix(other.clause, "_test"))
 		// The clause is empty where the file does not parse.
-		if other := q.index.of(f); other.clause == "" || other.clause == d.pkg.Name && other.mentions[d.name] != nil {
+		if other.clause == "" || !apart && other.mentions[d.name] != nil {
 			return nil, true
 		}
 	}
@@ -173,20 +173,10 @@ func (x *Index) hasConstraints(pkg *workspace.Package) bool {
 			return strings.HasSuffix(name, ".go") && !strings.HasSuffix(name, "_test.go")
 		}
 		text, err := source.ReadFile(filepath.Join(pkg.Dir, name))
-		return err != nil || constrained(&workspace.File{Path: name, Text: text})
+		return err != nil || gofile.Constrained(name, text)
 	})
 	x.fixed.Store(pkg.Dir, answer)
 	return answer
 }
 
-// noTarget matches a file only if its name has no GOOS or GOARCH.
-var noTarget = build.Context{OpenFile: func(string) (io.ReadCloser, error) {
-	return io.NopCloser(strings.NewReader("package p")), nil
-}}
-
-// constrained reports whether some build leaves a file out.
-func constrained(f *workspace.File) bool {
-	header, _, _ := bytes.Cut(f.Text, []byte("\npackage "))
-	everywhere, _ := noTarget.MatchFile("", filepath.Base(f.Path))
-	return !everywhere || bytes.Contains(header, []byte("//go:build")) || bytes.Contains(header, []byte("+build"))
-}
+func constrained(f *workspace.File) bool { return gofile.Constrained(f.Path, f.Text) }
