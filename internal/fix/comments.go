@@ -50,9 +50,8 @@ func (d *draft) changeableComments() []bool {
 // mayChange reports whether an edit only rewords a comment that it meets, or the
 // comment is the directive that the finding at an offset is about.
 func mayChange(file *gofile.File, comment gofile.Comment, e api.Edit, at int) bool {
-	found := func(in gofile.Span) bool { return in.Start <= at && at <= in.End }
 	trimmed := edit.Trim(file.Text, e)
 	inside := comment.Start+len("//") <= trimmed.Start && trimmed.End <= comment.End
-	rewritten := found(comment.Group) && (strings.Contains(e.Text, "//") || strings.Contains(e.Text, "/*"))
-	return inside || rewritten || found(comment.Span) && file.ToolReads(comment)
+	rewritten := file.PointsInto(comment.Group, at) && (strings.Contains(e.Text, "//") || strings.Contains(e.Text, "/*"))
+	return inside || rewritten || file.PointsInto(comment.Span, at) && file.ToolReads(comment)
 }

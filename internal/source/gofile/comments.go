@@ -129,6 +129,11 @@ func (c Comment) occursIn(text string) bool {
 	return strings.Contains(words(text), words(c.Text))
 }
 
+// PointsInto reports whether a finding's offset lies in some comments. Their end counts only at the end of a line, where no code starts.
+func (f *File) PointsInto(comments Span, at int) bool {
+	return comments.Start <= at && at < comments.End || at == comments.End && (at == len(f.Text) || f.Text[at] == '\n')
+}
+
 // Casualty returns a comment that the edits delete although the finding at the
 // offset is not about it, or nil. A finding is about the comments that it points
 // into, and about those of a declaration that it points into and deletes whole.
@@ -147,7 +152,7 @@ func (f *File) Casualty(edits []api.Edit, at int) *Comment {
 		})
 	}
 	for _, c := range f.Altered(edits) {
-		if (at < c.Group.Start || c.Group.End < at) && !reworded(c) && !deleted(c) {
+		if !f.PointsInto(c.Group, at) && !reworded(c) && !deleted(c) {
 			return &c
 		}
 	}
