@@ -2,6 +2,7 @@ package fix
 
 import (
 	"bytes"
+	"cmp"
 	"go/ast"
 	"path/filepath"
 	"slices"
@@ -21,7 +22,8 @@ type taggedStruct struct {
 
 // partedTwin finds a defined type whose tags a draft changes, while a struct type
 // without a name in the same directory keeps them. The two were assignable to each
-// other, which another build or package reflect may rely on.
+// other, which another build or package reflect may rely on. Another defined type
+// counts where the type checker does not see it, since a union may need the two alike.
 func (s *session) partedTwin(d *draft) *fault {
 	retagged := d.retagged()
 	if len(retagged) == 0 {
@@ -36,10 +38,13 @@ func (s *session) partedTwin(d *draft) *fault {
 			}
 			file = gofile.Parse(path, text)
 		}
+		unchecked := path != d.path && !inSorted(s.result.Compiled, path)
 		for _, twin := range taggedStructs(file) {
-			if i := slices.IndexFunc(retagged, func(t taggedStruct) bool { return twin.name == "" && t.shape == twin.shape }); i >= 0 {
-				return d.faultf(0, "it would change the tags of %s, which a struct type without a name at %s:%d has too",
-					retagged[i].name, filepath.Base(path), twin.line)
+			if i := slices.IndexFunc(retagged, func(t taggedStruct) bool {
+				return t.shape == twin.shape && (twin.name == "" || unchecked && twin.name != t.name)
+			}); i >= 0 {
+				return d.faultf(0, "it would change the tags of %s, which %s at %s:%d has too",
+					retagged[i].name, cmp.Or(twin.name, "a struct type without a name"), filepath.Base(path), twin.line)
 			}
 		}
 	}

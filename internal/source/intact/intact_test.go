@@ -65,6 +65,15 @@ func TestKeep(t *testing.T) {
 			name: "len as a receiver's type parameter", does: "change the call",
 			before: "func (T[len]) f() { _ = s[:len(s)] }\n", after: "func (T[len]) f() { _ = s[:] }\n", want: "func (T[len]) f() { _ = s[:len(s)] }\n",
 		},
+		{name: "parentheses for Go", before: "var n = c.get((p))\n", after: "var n = c.get(p)\n"},
+		{
+			name: "parentheses for C", does: "change the argument for C",
+			before: "var n = C.get((P(&r.n)))\n", after: "var n = C.get(P(&r.n))\n", want: "var n = C.get((P(&r.n)))\n",
+		},
+		{
+			name: "inner parentheses for C", does: "change the argument for C",
+			before: "var n = C.get(1, P((&a[0])))\n", after: "var n = C.get(1, P(&a[0]))\n", want: "var n = C.get(1, P((&a[0])))\n",
+		},
 		{
 			name: "len in the array of a range", does: "change the call",
 			before: "func f() {\n\tfor range a[s[:len(s)][0]] {\n\t}\n}\n", after: "func f() {\n\tfor range a[s[:][0]] {\n\t}\n}\n",

@@ -23,6 +23,7 @@ func literals(f *gofile.File, exactTags bool) []item {
 	tags := make(map[*ast.BasicLit]bool) // true where the layout is free
 	blank := make(map[string]bool)
 	var arrayEnd token.Pos // of the operands of range, len and cap that only a call in them may get evaluated
+	var cgoEnd token.Pos   // of the calls in which cgo goes by syntax to choose the memory that it checks
 	ast.Inspect(f.Syntax, func(n ast.Node) bool {
 		switch n := n.(type) {
 		case *ast.ImportSpec:
@@ -42,6 +43,13 @@ func literals(f *gofile.File, exactTags bool) []item {
 			}
 			if ok && (id.Name == "len" || id.Name == "cap") && len(n.Args) == 1 && mayPanicAsArray(n.Args[0]) {
 				arrayEnd = max(arrayEnd, n.End())
+			}
+			if fun, ok := ast.Unparen(n.Fun).(*ast.SelectorExpr); ok && gofile.BaseType(fun.X) == "C" {
+				cgoEnd = max(cgoEnd, n.End())
+			}
+		case *ast.ParenExpr:
+			if n.Pos() < cgoEnd {
+				add(n, "argument for C", "")
 			}
 		case *ast.InterfaceType: // gofumpt takes methods on one line for parameters, and prints only the first
 			for _, method := range n.Methods.List {
