@@ -43,9 +43,8 @@ func (s *site) visitPremise(n ast.Node) bool {
 	case *ast.FuncLit:
 		return !s.restsOn(n.Type)
 	case *ast.CallExpr:
-		fn, _ := typeutil.Callee(s.info, n).(*types.Func)
-		ordinary := fn != nil && fn.Signature().TypeParams() == nil
-		if !s.constant(n) && (ordinary || s.info.Types[n.Fun].IsType()) { // the arguments have no say in the type
+		// Such a function's arguments have no say in the type. A conversion's decides whether it is a constant.
+		if fn, ok := typeutil.Callee(s.info, n).(*types.Func); ok && fn.Signature().TypeParams() == nil {
 			return !s.restsOn(n.Fun)
 		}
 	}
