@@ -65,6 +65,10 @@ func TestKeep(t *testing.T) {
 			name: "len as a receiver's type parameter", does: "change the call",
 			before: "func (T[len]) f() { _ = s[:len(s)] }\n", after: "func (T[len]) f() { _ = s[:] }\n", want: "func (T[len]) f() { _ = s[:len(s)] }\n",
 		},
+		{
+			name: "carriage return in a constant", does: "split a statement or a member",
+			before: "const (\n\tz = 7\n\ta\rint8 = 1\n)\n", after: "const (\n\tz = 7\n\ta\n\tint8 = 1\n)\n", want: "const (\n\tz = 7\n\ta\rint8 = 1\n)\n",
+		},
 		{name: "parentheses for Go", before: "var n = c.get((p))\n", after: "var n = c.get(p)\n"},
 		{
 			name: "parentheses for C", does: "change the argument for C",

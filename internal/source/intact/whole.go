@@ -56,13 +56,17 @@ func (t lexeme) meaning() string {
 	return t.kind.String()
 }
 
-// units counts a file's statements, and the members of its types. A formatter that
+// units counts a file's statements and constants, and the members of its types. A formatter that
 // breaks a line in the wrong place adds one.
 func (c *contents) units() (statements, members int) {
 	for n := range ast.Preorder(c.Syntax) {
 		switch n := n.(type) {
 		case *ast.ExprStmt, *ast.ReturnStmt:
 			statements++
+		case *ast.GenDecl:
+			if n.Tok == token.CONST {
+				statements += len(n.Specs)
+			}
 		case *ast.StructType:
 			members += n.Fields.NumFields()
 		case *ast.InterfaceType:

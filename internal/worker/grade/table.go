@@ -91,7 +91,7 @@ var table = []row{
 	proved("staticcheck", "QF1002", "A variable or a field as the tag, no case twice, none of another type if it is an interface or the tag is generic, and only literals if several are constants", "The same comparisons in the same order"),
 	proved("staticcheck", "QF1004", "All", "The new function is defined as the old call"),
 	proved("staticcheck", "QF1008", "The first of the embedded fields in a row, outside `unsafe.Offsetof`", "The selector takes the same path"),
-	proved("staticcheck", "QF1011 ST1023", "No `_`, no shift, no defined boolean type, and in the type no other package's alias, no interface's members and only literal lengths", "The same type is inferred"),
+	proved("staticcheck", "QF1011 ST1023", "No `_`, no shift, no defined boolean type, and in the type no other package's alias, no interface's members, no type arguments and only literal lengths", "The same type is inferred"),
 	proved("staticcheck", "S1002", "`true` or `false` itself, with a `bool` or as a whole condition", "The value and its type stay"),
 	proved("staticcheck", "S1003 S1004", "`Index` or `Compare` compared with a literal", "`Contains` and `Equal` give the result of that comparison"),
 	proved("staticcheck", "S1005", "All but a range over an array that is not a plain name", "The same operands are evaluated"),

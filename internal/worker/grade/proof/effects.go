@@ -176,7 +176,7 @@ func stringLiteral(e ast.Expr) (value string, ok bool) {
 
 // leavesTrace reports whether dropping an expression could take a package out of the program,
 // or change the order of initialisation. A defined type's package stays, for its values' sake.
-// But a type keeps nothing of the names in an array's length, or of an embedded interface's.
+// But a type keeps nothing of the names in an array's length, an embedded interface or, if an alias, its type arguments.
 func (s *site) leavesTrace(e ast.Expr) bool {
 	return contains(e, func(n ast.Node) bool {
 		switch n := n.(type) {
@@ -184,6 +184,8 @@ func (s *site) leavesTrace(e ast.Expr) bool {
 			return n.Len != nil && !literal(n.Len)
 		case *ast.InterfaceType:
 			return n.Methods.NumFields() > 0
+		case *ast.IndexExpr, *ast.IndexListExpr:
+			return true
 		}
 		id, _ := n.(*ast.Ident)
 		object := s.info.Uses[id]
