@@ -58,6 +58,27 @@ func TestKeep(t *testing.T) {
 			before: "var n = cap([3]int(s[1:len(s)]))\n", after: "var n = cap([3]int(s[1:]))\n", want: "var n = cap([3]int(s[1:len(s)]))\n",
 		},
 		{
+			name: "len in an array that is measured in parentheses", does: "change the call",
+			before: "var n = (len)(a[s[1:len(s)][0]])\n", after: "var n = (len)(a[s[1:][0]])\n", want: "var n = (len)(a[s[1:len(s)][0]])\n",
+		},
+		{
+			name: "len as a receiver's type parameter", does: "change the call",
+			before: "func (T[len]) f() { _ = s[:len(s)] }\n", after: "func (T[len]) f() { _ = s[:] }\n", want: "func (T[len]) f() { _ = s[:len(s)] }\n",
+		},
+		{
+			name: "carriage return in a constant", does: "split a statement or a member",
+			before: "const (\n\tz = 7\n\ta\rint8 = 1\n)\n", after: "const (\n\tz = 7\n\ta\n\tint8 = 1\n)\n", want: "const (\n\tz = 7\n\ta\rint8 = 1\n)\n",
+		},
+		{name: "parentheses for Go", before: "var n = c.get((p))\n", after: "var n = c.get(p)\n"},
+		{
+			name: "parentheses for C", does: "change the argument for C",
+			before: "var n = C.get((P(&r.n)))\n", after: "var n = C.get(P(&r.n))\n", want: "var n = C.get((P(&r.n)))\n",
+		},
+		{
+			name: "inner parentheses for C", does: "change the argument for C",
+			before: "var n = C.get(1, P((&a[0])))\n", after: "var n = C.get(1, P(&a[0]))\n", want: "var n = C.get(1, P((&a[0])))\n",
+		},
+		{
 			name: "len in the array of a range", does: "change the call",
 			before: "func f() {\n\tfor range a[s[:len(s)][0]] {\n\t}\n}\n", after: "func f() {\n\tfor range a[s[:][0]] {\n\t}\n}\n",
 			want: "func f() {\n\tfor range a[s[:len(s)][0]] {\n\t}\n}\n",
@@ -149,6 +170,17 @@ func TestKeepImports(t *testing.T) {
 	}
 }
 
+func TestKeepCode(t *testing.T) {
+	const text = "package p\n\nvar a = `\n// b`%s\n\nvar c%s1\n\nfunc f() {%s}\n"
+	for _, code := range []string{" + d", "[:]"} {
+		before, after := fmt.Sprintf(text, code, "=", " g(); g() "), fmt.Sprintf(text, "\n//"+code, " = ", "\n\tg()\n\tg()\n")
+		got, harm := Keep("a.go", []byte(before), []byte(after), Frozen{Code: true})
+		if string(got) != fmt.Sprintf(text, code, " = ", "\n\tg()\n\tg()\n") || harm == nil {
+			t.Errorf("%s\nbecame, with the harm %v,\n%s", before, harm, got)
+		}
+	}
+}
+
 // What gofmt makes of each would build or generate otherwise, or lose code.
 func TestKeepsMeaning(t *testing.T) {
 	for before, kept := range map[string]string{
@@ -177,6 +209,8 @@ func TestKeepLeavesDeadBuildLinesAlone(t *testing.T) {
 		"// +build !windows\n/*\nOurs.\n*/\n\npackage p\n",
 		"// Ours.\n\n// +build linux\n// More.\n/* Ours. */\n\npackage p\n",
 		"//go:build !windows\n\npackage p\n\n// It had to be\n// +build !windows,!plan9\n// before.\nvar X = 1\n",
+		"//go:build linux\n\n// Package p has two backends.\n// +build lines are not needed.\npackage p\n",
+		"//go:build linux\n\n/* Ours. */\n\n// +build cgo\n\npackage p\n",
 		"//go:build linux\n\npackage p\n\nfunc f() {\n\t// +build cgo\n\tf()\n}\n",
 	} {
 		got, harm := Keep("a.go", []byte(before), gofmt(t, before), Frozen{})

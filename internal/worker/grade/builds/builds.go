@@ -7,10 +7,7 @@
 package builds
 
 import (
-	"bytes"
-	"go/build"
 	"go/doc"
-	"io"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -19,13 +16,15 @@ import (
 	"sync"
 
 	"github.com/hotlint/hotlint/internal/api"
+	"github.com/hotlint/hotlint/internal/source"
+	"github.com/hotlint/hotlint/internal/source/gofile"
 	"github.com/hotlint/hotlint/internal/worker/workspace"
 )
 
 // Index remembers what files declare. The zero value is ready, and safe for concurrent use.
 type Index struct {
 	files sync.Map // path → *declarations
-	fixed sync.Map // a dependency's directory → the answer of leavesOut
+	fixed sync.Map // a dependency's directory → the answer of hasConstraints
 }
 
 // Regrade returns the findings of a file of pkg, with each safe fix made unsafe if
@@ -102,22 +101,24 @@ func (q *query) differs(from *workspace.Package, p api.Premise) bool {
 // follow returns what a declaration depends on, or that it differs itself.
 func (q *query) follow(d declaration) (next []declaration, differs bool) {
 	switch pkg := d.pkg; {
-	case pkg == nil, d.name == wordSize:
+	case pkg == nil:
 		return nil, true
 	case pkg.Path == "unsafe", pkg.Module == nil && pkg.Immutable != "":
 		return nil, targetSpecific.MatchString(pkg.Path + "." + d.name)
 	case d.name != "" && pkg.Immutable != "": // a dependency's text is not at hand
 		return []declaration{{pkg, ""}}, false
 	case d.name == "":
-		differs = pkg.Cgo || len(pkg.Unbuilt) > 0 || slices.ContainsFunc(pkg.Files, constrained) || pkg.Immutable != "" && q.index.leavesOut(pkg)
+		differs = pkg.Cgo || len(pkg.Unbuilt) > 0 || slices.ContainsFunc(pkg.Files, constrained) || pkg.Immutable != "" && q.index.hasConstraints(pkg)
 		for _, imp := range pkg.Imports {
 			next = append(next, declaration{imp.Package, ""})
 		}
 		return next, differs
 	}
 	for _, f := range slices.Concat(d.pkg.Unbuilt, d.pkg.UnbuiltTests) {
+		other := q.index.of(f)
+		apart := other.clause != d.pkg.Name && (other.clause == "main" || strings.HasSuffix(other.clause, "_test"))
 		// The clause is empty where the file does not parse.
-		if other := q.index.of(f); other.clause == "" || other.clause == d.pkg.Name && other.mentions[d.name] != nil {
+		if other.clause == "" || !apart && other.mentions[d.name] != nil {
 			return nil, true
 		}
 	}
@@ -159,8 +160,8 @@ func find(pkg *workspace.Package, path string) *workspace.Package {
 	return nil
 }
 
-// leavesOut reports whether a fixed package's directory has code that this build does not use.
-func (x *Index) leavesOut(pkg *workspace.Package) bool {
+// hasConstraints reports whether a fixed package's directory has code that some build does not use.
+func (x *Index) hasConstraints(pkg *workspace.Package) bool {
 	if answer, ok := x.fixed.Load(pkg.Dir); ok {
 		return answer.(bool)
 	}
@@ -168,20 +169,14 @@ func (x *Index) leavesOut(pkg *workspace.Package) bool {
 	entries, err := os.ReadDir(pkg.Dir)
 	answer := err != nil || slices.ContainsFunc(entries, func(entry os.DirEntry) bool {
 		name := entry.Name()
-		return strings.HasSuffix(name, ".go") && !strings.HasSuffix(name, "_test.go") && !slices.Contains(used, name)
+		if !slices.Contains(used, name) {
+			return strings.HasSuffix(name, ".go") && !strings.HasSuffix(name, "_test.go")
+		}
+		text, err := source.ReadFile(filepath.Join(pkg.Dir, name))
+		return err != nil || gofile.Constrained(name, text)
 	})
 	x.fixed.Store(pkg.Dir, answer)
 	return answer
 }
 
-// noTarget matches a file only if its name has no GOOS or GOARCH.
-var noTarget = build.Context{OpenFile: func(string) (io.ReadCloser, error) {
-	return io.NopCloser(strings.NewReader("package p")), nil
-}}
-
-// constrained reports whether some build leaves a file out.
-func constrained(f *workspace.File) bool {
-	header, _, _ := bytes.Cut(f.Text, []byte("\npackage "))
-	everywhere, _ := noTarget.MatchFile("", filepath.Base(f.Path))
-	return !everywhere || bytes.Contains(header, []byte("//go:build")) || bytes.Contains(header, []byte("+build"))
-}
+func constrained(f *workspace.File) bool { return gofile.Constrained(f.Path, f.Text) }
