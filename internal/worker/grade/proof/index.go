@@ -17,7 +17,7 @@ import (
 type index struct {
 	parents  map[ast.Node]ast.Node
 	starting map[token.Pos]ast.Node // the innermost node that starts there
-	// lastCall is where each statement's or specification's last call or receive starts.
+	// lastCall is where each statement's or specification's last call or receive starts, or its send ends.
 	lastCall map[ast.Node]token.Pos
 
 	locals    map[string][]types.Object // by name
@@ -82,6 +82,8 @@ func (x *index) note(n ast.Node, info *types.Info) {
 		x.lastCall[stmt] = max(x.lastCall[stmt], n.Pos())
 	}
 	switch n := n.(type) {
+	case *ast.SendStmt: // one that waits may read its variable only when that ends
+		x.lastCall[n] = n.End()
 	case *ast.CaseClause:
 		declare(info.Implicits[n], n)
 	case *ast.Ident:
