@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/hotlint/hotlint/internal/env"
 	"github.com/hotlint/hotlint/internal/git"
 	"github.com/hotlint/hotlint/internal/source/stamp"
 )
@@ -18,6 +19,8 @@ import (
 // calls take those answers for as long as the stamps stay.
 
 const (
+	// pause lets the call that asked git end first.
+	pause = 50 * time.Millisecond
 	// settling is just over the time after which a stamp can be trusted.
 	settling = 2100 * time.Millisecond
 	// maxListing bounds the time from listing git's inputs to stamping them. Whatever
@@ -40,24 +43,29 @@ type survey struct {
 	git    *git.Git
 	commit string // empty if there is no base
 	tree   git.Tree
-	names  []string               // the files that may differ from the tree's
-	stamps map[string]stamp.Stamp // of git's inputs, if the survey is kept
+	names  []string // the files that may differ from the tree's
+	// If the survey is kept, sources has the stamps of the tree's source files by name,
+	// and stamps those of git's other inputs by path. A change to the first only adds a name.
+	sources, stamps map[string]stamp.Stamp
 }
 
 // survey answers a question. With an error, it returns as much as it has.
 func (r *Reader) survey(ctx context.Context, q question) (*survey, error) {
 	key := q.key()
 	if kept, ok := r.surveys.Get(key); ok && kept.holds() {
-		return kept, nil
+		return kept.withEdits(q.root), nil
 	}
 	r.surveys.Forget(key)
 	g, _ := git.Open(ctx, q.root, q.environ) // if that fails, so does each command
 	s, err := r.ask(ctx, g, q)
 	if err == nil && git.IsSteady(q.revision) {
 		if _, due := r.due.LoadOrStore(key, true); !due {
-			time.AfterFunc(settling, func() {
+			time.AfterFunc(pause, func() {
 				defer r.due.Delete(key)
-				r.keep(context.WithoutCancel(ctx), q)
+				if ctx := context.WithoutCancel(ctx); !r.keep(ctx, q) {
+					time.Sleep(settling)
+					r.keep(ctx, q)
+				}
 			})
 		}
 	}
@@ -85,8 +93,9 @@ func (r *Reader) ask(ctx context.Context, g *git.Git, q question) (s *survey, er
 	return s, err
 }
 
-// keep remembers the answer to a question, unless something has only just changed.
-func (r *Reader) keep(ctx context.Context, q question) {
+// keep remembers the answer to a question, and reports whether it could. It cannot
+// if anything but a source file has only just changed.
+func (r *Reader) keep(ctx context.Context, q question) bool {
 	listing, cancel := context.WithTimeout(ctx, maxListing)
 	defer cancel()
 	g, _ := git.Open(listing, q.root, q.environ)
@@ -98,21 +107,48 @@ func (r *Reader) keep(ctx context.Context, q question) {
 		}
 	}
 	if err != nil || listing.Err() != nil {
-		return
+		return false
 	}
 	s, err := r.ask(ctx, g, q)
+	s.sources, s.stamps = map[string]stamp.Stamp{}, stamps
+	listed := map[string]bool{}
 	for _, name := range s.names {
-		if path := filepath.Join(q.root, name); isSource(path) { // each call reads it anyway, so it may be edited further
-			delete(stamps, path)
-			delete(unsettled, path)
+		listed[name] = true
+	}
+	for path, was := range stamps {
+		name := env.Relative(q.root, path)
+		switch {
+		case !isSource(path) || !listed[name] && s.tree[name].Kind != git.File:
+			continue
+		case listed[name]: // each call reads it anyway
+		case unsettled[path]:
+			s.names = append(s.names, name)
+		default:
+			s.sources[name] = was
 		}
+		delete(stamps, path)
+		delete(unsettled, path)
 	}
-	if s.stamps = stamps; err == nil && len(unsettled) == 0 {
-		r.surveys.Put(q.key(), s, maxTrees)
+	if err != nil || len(unsettled) > 0 {
+		return false
 	}
+	r.surveys.Put(q.key(), s, maxTrees)
+	return true
 }
 
-// holds reports whether git would still give a kept survey.
+// withEdits returns a kept survey, with the names of the source files written since.
+func (s *survey) withEdits(root string) *survey {
+	now := *s
+	now.names = slices.Clip(s.names)
+	for name, was := range s.sources {
+		if is, _ := stamp.Path(filepath.Join(root, name)); is != was {
+			now.names = append(now.names, name)
+		}
+	}
+	return &now
+}
+
+// holds reports whether git would still give a kept survey, edits to its sources aside.
 func (s *survey) holds() bool {
 	for path, was := range s.stamps {
 		if now, _ := stamp.Path(path); now != was {

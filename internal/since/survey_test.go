@@ -38,8 +38,8 @@ package c
 untracked.go
 `
 
-// Each change alters git's answer, and so must end a survey that was kept.
-func TestKeptSurveyEndsWithItsAnswer(t *testing.T) {
+// Each change alters git's answer, and so must alter that of a survey that was kept.
+func TestKeptSurveyFollowsGit(t *testing.T) {
 	changes := map[string]string{
 		"a tracked file is edited":           "echo >>deep/er/b.go",
 		"one is deleted":                     "rm deep/er/b.go",
@@ -75,12 +75,14 @@ func TestKeptSurveyEndsWithItsAnswer(t *testing.T) {
 			testenv.Equal(t, "the answer", answer(t, r, q), want)
 		})
 	}
-	t.Run("a file that differs is edited further", func(t *testing.T) {
+	t.Run("edits to source files need no git", func(t *testing.T) {
+		shell(t, further, "touch -d '2100-01-01T00:00:00' a.go") // its stamp never settles
 		r := keeping(t, further)
-		shell(t, further, "echo >>edited.go")
+		shell(t, further, "echo >>edited.go && echo >>deep/er/b.go")
 		if kept, _ := r.surveys.Get(further.key()); !kept.holds() {
 			t.Error("git would be asked again")
 		}
+		testenv.Equal(t, "the names", answer(t, r, further)[1:], []string{"a.go", "deep/er/b.go", "edited.go", "untracked.go"})
 	})
 }
 
@@ -113,11 +115,7 @@ func shell(t *testing.T, q question, script string) {
 func keeping(t *testing.T, q question) *Reader {
 	t.Helper()
 	r := new(Reader)
-	testenv.Await(t, "the survey to be kept", func() bool {
-		r.keep(t.Context(), q)
-		_, kept := r.surveys.Get(q.key())
-		return kept
-	})
+	testenv.Await(t, "the survey to be kept", func() bool { return r.keep(t.Context(), q) })
 	return r
 }
 
@@ -125,5 +123,5 @@ func answer(t *testing.T, r *Reader, q question) []string {
 	t.Helper()
 	s, err := r.survey(t.Context(), q)
 	testenv.Check(t, err)
-	return append([]string{s.commit}, s.names...)
+	return append([]string{s.commit}, slices.Sorted(slices.Values(s.names))...)
 }

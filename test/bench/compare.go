@@ -130,7 +130,10 @@ func (t *trial) takeTurns(ctx context.Context, s *site, rounds int, sides []*sid
 	if t.cold {
 		warmUps, rounds = 0, 1
 	}
-	for range warmUps + rounds {
+	for round := range warmUps + rounds {
+		if round == warmUps {
+			time.Sleep(t.rest)
+		}
 		for _, side := range sides {
 			idle := max(t.rival.delay, pollInterval)
 			if side.rival && !t.noDaemon && s.latest != nil && s.latest.before != s.latest.after {

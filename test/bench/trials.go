@@ -29,6 +29,8 @@ type trial struct {
 	cold bool
 	// repeats multiplies the rounds of work that takes only milliseconds.
 	repeats int
+	// rest follows the warm-up.
+	rest time.Duration
 }
 
 // A kind of work is one group of rows.
@@ -69,7 +71,11 @@ const (
 	quickEdits    = `^(lint-config/default|logrus/own)`
 	smallModules  = `^(cobra/own|revive/default|logrus/own)`
 	ciModules     = `^(cobra/own|revive/default)`
+	sinceModules  = ciModules + `|^lint-config/default`
 )
+
+// gitSettled is how long after a subject's `git reset` the daemon trusts the index's stamp, and keeps git's answers.
+const gitSettled = 2500 * time.Millisecond
 
 // noCheckout is for edits that need a subject's own function.
 func noCheckout(c *checkout) bool { return c.dir == "" }
@@ -164,15 +170,15 @@ var trials = []trial{
 		kinds: []kind{{name: "fix", title: "`fix` of the whole module", tool: fixing(hotlint("fix")), target: target{each: 1}}},
 	},
 	{
-		edit: editBody, rival: plainCheck, usual: ciModules, whole: true,
+		edit: editBody, rival: plainCheck, usual: sinceModules, whole: true, repeats: 2, rest: gitSettled,
 		kinds: []kind{{name: "since-edit", title: "`check --since`, whole module, warm, after an edit", tool: checkSince, target: target{mean: 1 / 1.5}}},
 	},
 	{
-		edit: changeNothing, rival: rival{name: plainCheck.name, tool: plainCheck.tool}, usual: ciModules, whole: true, repeats: 3,
+		edit: changeNothing, rival: rival{name: plainCheck.name, tool: plainCheck.tool}, usual: sinceModules, whole: true, repeats: 3, rest: gitSettled,
 		kinds: []kind{{name: "since-unchanged", title: "`check --since`, whole module, warm, asked again", tool: checkSince, target: target{mean: 1 / 1.5}}},
 	},
 	{
-		edit: editBody, rival: plainCheck, usual: ciModules, whole: true, noDaemon: true,
+		edit: editBody, rival: plainCheck, usual: sinceModules, whole: true, noDaemon: true, repeats: 2,
 		kinds: []kind{{name: "since-alone", title: "`check --since`, whole module, no daemon, after an edit", tool: checkSince, target: target{mean: 1}}},
 	},
 	{
