@@ -56,6 +56,7 @@ func (w wrapper) wrap(run runner) runner {
 func New(loaded *config.Loaded, ws *workspace.Workspace) *Linters {
 	if loaded.Config.Linters.Settings.Gocritic.SettingsPerCheck["ruleguard"] == nil {
 		supplyArchives(ws)
+		supplyInterfaces()
 	} else {
 		leaveImportsToGo()
 	}

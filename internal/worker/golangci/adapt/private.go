@@ -50,6 +50,11 @@ var pureByName map[string]struct{}
 //go:linkname xmlTypes honnef.co/go/tools/staticcheck/fakexml.tinfoMap
 var xmlTypes sync.Map
 
+// ruleguardTypes holds the types that ruleguard knows by name, without importing them.
+//
+//go:linkname ruleguardTypes github.com/quasilyte/go-ruleguard/ruleguard.typeByName
+var ruleguardTypes map[string]types.Type
+
 // usageNode has the layout of unused.Node.
 type usageNode struct {
 	_          unused.NodeID
