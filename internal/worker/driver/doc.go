@@ -15,8 +15,8 @@
 //
 // The frame covers all that is in place before any Go text is read: the analyzers with
 // facts and their settings, the platform, the package's path and language version, the
-// imports that fail, and the content of its other files. Only versions with one frame
-// are compared with each other.
+// imports that fail, and the content of its other files and of those that a //line
+// directive names. Only versions with one frame are compared with each other.
 //
 // The key covers the frame, the name and text of each Go file, and each import's api. That is
 // all that an analyzer can see, so equal keys mean equal results. It has no absolute

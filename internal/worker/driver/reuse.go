@@ -35,7 +35,9 @@ func (r *run) firstPlan(p *parsed, base *result, now *surface) (*edit, *Plan) {
 	defer p.trees.RUnlock()
 	e, plan := &edit{rewritten: make([]bool, len(p.syntax))}, &Plan{Package: p.pkg, Files: make([]Reason, len(p.syntax))}
 	for i, s := range p.syntax {
-		if e.rewritten[i] = base == nil || p.indivisible || base.files[s.File.Path] != s.File.Hash; e.rewritten[i] {
+		e.rewritten[i] = base == nil || p.indivisible || base.files[s.File.Path] != s.File.Hash ||
+			len(s.File.Pretends) > 0 && base.surface.frame != now.frame // which covers the text that linters take for its own
+		if e.rewritten[i] {
 			plan.add(i, Rewritten)
 		}
 	}

@@ -263,6 +263,13 @@ func (r *run) setKeys(n *node) {
 			k.AddHash(workspace.ReadFile(f.Path).Hash)
 		}
 	}
+	for _, f := range pkg.Files {
+		for _, path := range f.Pretends {
+			if !slices.ContainsFunc(pkg.Files, func(own *workspace.File) bool { return own.Path == path }) {
+				k.AddHash(workspace.ReadFile(path).Hash)
+			}
+		}
+	}
 	for _, embed := range pkg.Embeds {
 		k.Add(embed.Pattern).Add(embed.Files...)
 	}

@@ -5,7 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
 
+	"github.com/hotlint/hotlint/internal/env"
 	"github.com/hotlint/hotlint/internal/source"
 	"github.com/hotlint/hotlint/internal/source/stamp"
 )
@@ -24,7 +28,11 @@ type File struct {
 	Converted bool
 	// Err says why the file could not be read. It then has no text.
 	Err error
+	// Pretends lists the Go files that its //line directives may name. Linters open those in its place.
+	Pretends []string
 }
+
+var lineDirectiveToGo = regexp.MustCompile(`/[/*]line ([^\n]*?\.go):\d`)
 
 func newFile(path string, raw []byte) *File {
 	if len(raw) > source.MaxSize {
@@ -34,6 +42,12 @@ func newFile(path string, raw []byte) *File {
 	f.Hash = f.RawHash
 	if f.Converted = len(f.Text) != len(raw); f.Converted {
 		f.Hash = source.Sum(f.Text)
+	}
+	if mayHaveLineDirective(f.Text) {
+		for _, match := range lineDirectiveToGo.FindAllSubmatch(f.Text, -1) {
+			f.Pretends = append(f.Pretends, filepath.Clean(env.Join(filepath.Dir(path), string(match[1]))))
+		}
+		f.Pretends = slices.Compact(slices.Sorted(slices.Values(f.Pretends)))
 	}
 	return f
 }

@@ -48,7 +48,7 @@ func (w *Workspace) readModules() error {
 	for _, dir := range dirs {
 		path := filepath.Join(dir, "go.mod")
 		w.pinGoMod(path)
-		w.pin(filepath.Join(dir, "go.sum"), filepath.Join(dir, "vendor", "modules.txt"))
+		w.pin(filepath.Join(dir, "go.sum"), filepath.Join(dir, "vendor"), filepath.Join(dir, "vendor", "modules.txt")) // vendor counts even without its list
 		mod, err := readModuleFile(path, modfile.Parse)
 		if err != nil {
 			return err

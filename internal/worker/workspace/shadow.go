@@ -14,6 +14,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/hotlint/hotlint/internal/env"
 	"github.com/hotlint/hotlint/internal/source"
 )
 
@@ -45,8 +46,11 @@ func (w *Workspace) Shadow(copyName, original string, files []*File) (string, er
 		}
 	}
 	s.written = map[string]source.Hash{}
+	// Some linters spare the root of a module or a repository.
 	if _, module := w.home(original); module != nil && module.Dir == original {
-		files = append(slices.Clip(files), ReadFile(module.GoMod)) // some linters spare a module's root
+		files = append(slices.Clip(files), ReadFile(module.GoMod))
+	} else if root := filepath.Join(original, ".git"); env.Exists(root) {
+		files = append(slices.Clip(files), newFile(root, nil))
 	}
 	for _, f := range files {
 		name := filepath.Base(f.Path)
@@ -82,8 +86,12 @@ type LineDirective struct {
 	Filename             string
 }
 
+func mayHaveLineDirective(text []byte) bool {
+	return bytes.Contains(text, []byte("//line ")) || bytes.Contains(text, []byte("/*line "))
+}
+
 func lineDirectives(s *Syntax) []LineDirective {
-	if !bytes.Contains(s.File.Text, []byte("//line ")) && !bytes.Contains(s.File.Text, []byte("/*line ")) {
+	if !mayHaveLineDirective(s.File.Text) {
 		return nil
 	}
 	// A FileSet shows them only in its serialised form.

@@ -25,13 +25,19 @@ type inputs func(*workspace.Package) (string, error)
 
 // inputsAt returns nil for a linter whose issues follow from the package and the config.
 func (r row) inputsAt(s *site) inputs {
-	switch {
-	case r.readsRoot != nil && r.readsRoot(s): // so another checkout cannot share its issues
-		return func(pkg *workspace.Package) (string, error) { return pkg.Dir, nil }
-	case r.inputs != nil:
-		return r.inputs(s)
+	var own inputs
+	if r.inputs != nil {
+		own = r.inputs(s)
 	}
-	return nil
+	if r.readsRoot == nil || !r.readsRoot(s) {
+		return own
+	}
+	return func(pkg *workspace.Package) (text string, err error) {
+		if own != nil {
+			text, err = own(pkg)
+		}
+		return pkg.Dir + text, err // so another checkout cannot share its issues
+	}
 }
 
 // today is for goheader, which knows this year, and from git that of each file's last

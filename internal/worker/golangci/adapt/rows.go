@@ -111,7 +111,8 @@ var rows = map[string]row{
 	"recvcheck":         {read: "github.com/raeperd/recvcheck@v0.3.2", scope: driver.Declarations},
 	"revive": {
 		read: "github.com/mgechev/revive@v1.17.1", scope: driver.Declarations, disk: true,
-		widened: runsRacingRule, runner: reviveRunner, serial: true, readsRoot: reviveReadsRoot, varies: isOfRacingRule, minds: newFiles,
+		widened: runsRacingRule, runner: reviveRunner, serial: true, readsRoot: reviveReadsRoot, inputs: repositoryRoot,
+		varies: isOfRacingRule, minds: newFiles,
 	},
 	"rowserrcheck":     {read: "github.com/golangci/rowserrcheck@v0.0.0-20261005233414-e0740d52dee8", link: rowsLink},
 	"sloglint":         {read: "go-simpler.org/sloglint@v0.12.0", scope: driver.File},
