@@ -149,10 +149,11 @@ func markedLines(s *Syntax) (lines []string) {
 // generatedLines returns, each after its newline, the lines that some linters take
 // for the mark of a generated file, even in a string.
 func generatedLines(text []byte) (lines []string) {
-	const mark = "\n// Code generated "
-	for _, after := range bytes.Split(text, []byte(mark))[1:] {
-		line, _, _ := bytes.Cut(after, []byte("\n"))
-		lines = append(lines, mark+string(line))
+	for _, mark := range []string{"\n// Code generated ", "\n// Created by cgo"} {
+		for _, after := range bytes.Split(text, []byte(mark))[1:] {
+			line, _, _ := bytes.Cut(after, []byte("\n"))
+			lines = append(lines, mark+string(line))
+		}
 	}
 	return lines
 }
