@@ -196,13 +196,18 @@ func (s *session) format(ctx context.Context, d *draft) bool {
 	return true
 }
 
-// codeShape has an entry for each expression and assignment, which for an identifier is its name.
-// Vet does not look into parentheses, and has checks that see := but not var.
+// codeShape has an entry for each expression and assignment, which for a name or a number is its spelling.
+// Vet compares those, does not look into parentheses, and has checks that see := but not var.
 func codeShape(file *ast.File) (names []string) {
 	for n := range ast.Preorder(file) {
 		switch n := n.(type) {
 		case *ast.Ident:
 			names = append(names, n.Name)
+		case *ast.BasicLit:
+			if n.Kind == token.STRING { // which keeps its value, and may be an import that moves
+				n = new(ast.BasicLit)
+			}
+			names = append(names, n.Value)
 		case ast.Expr, *ast.AssignStmt:
 			names = append(names, "")
 		}

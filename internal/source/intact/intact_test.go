@@ -69,6 +69,19 @@ func TestKeep(t *testing.T) {
 			name: "carriage return in a constant", does: "split a statement or a member",
 			before: "const (\n\tz = 7\n\ta\rint8 = 1\n)\n", after: "const (\n\tz = 7\n\ta\n\tint8 = 1\n)\n", want: "const (\n\tz = 7\n\ta\rint8 = 1\n)\n",
 		},
+		{
+			name: "parentheses that hide a wrapper", does: "change the parentheses in a call with ...",
+			before: "var n = (f)(a, b...)\n", after: "var n = f(a, b...)\n", want: "var n = (f)(a, b...)\n",
+		},
+		{name: "two new variables", before: "func f() { var a, b = 1, 2 }\n", after: "func f() { a, b := 1, 2 }\n"},
+		{
+			name: "parameter declared again", does: "change the declaration",
+			before: "func f(a int) { var a, b = 1, 2 }\n", after: "func f(a int) { a, b := 1, 2 }\n", want: "func f(a int) { var a, b = 1, 2 }\n",
+		},
+		{
+			name: "variable declared again", does: "change the declaration",
+			before: "func f() { b := 0; var a, b = 1, 2 }\n", after: "func f() { b := 0; a, b := 1, 2 }\n", want: "func f() { b := 0; var a, b = 1, 2 }\n",
+		},
 		{name: "parentheses for Go", before: "var n = c.get((p))\n", after: "var n = c.get(p)\n"},
 		{
 			name: "parentheses for C", does: "change the argument for C",

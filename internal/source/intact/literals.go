@@ -20,6 +20,14 @@ func literals(f *gofile.File, exactTags bool) []item {
 		span := f.Span(n)
 		items = append(items, item{gofile.Comment{Span: span, Text: string(f.Text[span.Start:span.End])}, value, kind})
 	}
+	// As := a declaration of several names would assign to one that its block has already.
+	addVariables := func(declaration ast.Node, names []*ast.Ident) {
+		for _, id := range names {
+			if len(names) > 1 && id.Obj != nil && id.Obj.Decl == declaration {
+				add(id, "declaration", id.Name)
+			}
+		}
+	}
 	tags := make(map[*ast.BasicLit]bool) // true where the layout is free
 	blank := make(map[string]bool)
 	var arrayEnd token.Pos // of the operands of range, len and cap that only a call in them may get evaluated
@@ -47,6 +55,21 @@ func literals(f *gofile.File, exactTags bool) []item {
 			if fun, ok := ast.Unparen(n.Fun).(*ast.SelectorExpr); ok && gofile.BaseType(fun.X) == "C" {
 				cgoEnd = max(cgoEnd, n.End())
 			}
+			for _, part := range append([]ast.Expr{n.Fun}, n.Args...) { // without them vet may see a printf wrapper, in any build
+				if _, ok := part.(*ast.ParenExpr); ok && n.Ellipsis.IsValid() {
+					add(part, "parentheses in a call with ...", "")
+				}
+			}
+		case *ast.ValueSpec:
+			addVariables(n, n.Names)
+		case *ast.AssignStmt:
+			var names []*ast.Ident
+			for _, target := range n.Lhs {
+				if id, ok := target.(*ast.Ident); ok && n.Tok == token.DEFINE {
+					names = append(names, id)
+				}
+			}
+			addVariables(n, names)
 		case *ast.ParenExpr:
 			if n.Pos() < cgoEnd {
 				add(n, "argument for C", "")

@@ -111,7 +111,7 @@ func (l *Linters) adapt(name string) *adapted {
 	}
 	for _, analyzer := range golangci.AnalyzersOf(stock) {
 		traits := r.traitsAt(&site{l, a, analyzer})
-		traits.Review = proof.Reviewer(a.Name)
+		traits.Review = proof.Reviewer(a.Name, traits.Scope)
 		if required := r.of(analyzer).requires; required != nil {
 			analyzer = new(*analyzer)
 			analyzer.Requires = append(slices.Clip(analyzer.Requires), required)

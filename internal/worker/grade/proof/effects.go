@@ -101,12 +101,48 @@ func (s *site) private(e ast.Expr) bool {
 	return closure == nil || closure.Pos() < v.Pos()
 }
 
-// keepsOrder reports whether the operand of a rewritten expression has the same
-// value wherever in its statement it is read. The language orders calls, but
-// not the reading of a variable relative to a call that follows it.
+// keepsOrder reports whether it makes no difference where in its statement the operand of
+// a rewritten expression is evaluated. The language orders calls, but not the reading of
+// a variable relative to a call that follows it, nor one panic relative to another.
 func (s *site) keepsOrder(e, operand ast.Expr) bool {
+	return s.private(operand) || s.precedesNoCall(e) && (s.hazards(operand) == 0 || s.panicsAlone(e))
+}
+
+func (s *site) precedesNoCall(e ast.Expr) bool {
 	x := s.indexAt(e.Pos())
-	return x.lastCall[x.statement(e)] < e.End() || s.private(operand)
+	return x.lastCall[x.statement(e)] < e.End()
+}
+
+// panicsAlone reports whether the rest of an expression's statement can neither panic
+// nor be half done, as a composite literal that is built in place can.
+func (s *site) panicsAlone(e ast.Expr) bool {
+	x := s.indexAt(e.Pos())
+	return x.hazards[x.statement(e)] == s.hazards(e)
+}
+
+func (s *site) hazards(e ast.Expr) (count int) {
+	for n := range ast.Preorder(e) {
+		if isHazard(s.info, n) {
+			count++
+		}
+	}
+	return count
+}
+
+// isHazard reports whether a node may panic outside a call, or is a composite literal.
+// It goes by little but syntax, so that it holds in every build.
+func isHazard(info *types.Info, n ast.Node) bool {
+	switch n := n.(type) {
+	case *ast.IndexExpr, *ast.SliceExpr, *ast.StarExpr, *ast.TypeAssertExpr, *ast.CompositeLit:
+		return true
+	case *ast.SelectorExpr:
+		return info.Selections[n] != nil
+	case *ast.CallExpr:
+		return info.Types[n.Fun].IsType()
+	case *ast.BinaryExpr:
+		return slices.Contains([]token.Token{token.QUO, token.REM, token.SHL, token.SHR, token.EQL, token.NEQ}, n.Op) && !literal(n.Y)
+	}
+	return false
 }
 
 // slicesSameValue reports whether it makes no difference when and how often a slice expression's operand is read.

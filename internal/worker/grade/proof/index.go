@@ -19,6 +19,8 @@ type index struct {
 	starting map[token.Pos]ast.Node // the innermost node that starts there
 	// lastCall is where each statement's or specification's last call or receive starts, or its send ends.
 	lastCall map[ast.Node]token.Pos
+	// hazards counts the nodes in each for which isHazard holds.
+	hazards map[ast.Node]int
 
 	locals    map[string][]types.Object // by name
 	declaring map[types.Object]ast.Node // a local's statement, specification, field or clause
@@ -55,7 +57,7 @@ func (s *site) indexAt(pos token.Pos) *index {
 
 func newIndex(decl ast.Decl, info *types.Info) *index {
 	x := &index{
-		parents: map[ast.Node]ast.Node{}, starting: map[token.Pos]ast.Node{}, lastCall: map[ast.Node]token.Pos{},
+		parents: map[ast.Node]ast.Node{}, starting: map[token.Pos]ast.Node{}, lastCall: map[ast.Node]token.Pos{}, hazards: map[ast.Node]int{},
 		locals: map[string][]types.Object{}, declaring: map[types.Object]ast.Node{}, usage: map[types.Object]usage{},
 	}
 	ast.PreorderStack(decl, nil, func(n ast.Node, stack []ast.Node) bool {
@@ -80,6 +82,9 @@ func (x *index) note(n ast.Node, info *types.Info) {
 	if acts(info, n) {
 		stmt := x.statement(n)
 		x.lastCall[stmt] = max(x.lastCall[stmt], n.Pos())
+	}
+	if isHazard(info, n) {
+		x.hazards[x.statement(n)]++
 	}
 	switch n := n.(type) {
 	case *ast.SendStmt: // one that waits may read its variable only when that ends

@@ -51,6 +51,9 @@ func formatsString(s *site) bool {
 	if text, ok := stringLiteral(value); bare && (!ok || forgottenVerb.MatchString(text)) {
 		return false
 	}
-	// A call's result is fixed when it returns.
-	return (s.callee(value) != "" || s.keepsOrder(call, value) && !s.measured(call)) && s.restsOn(value) && (!s.constant(value) || s.mayBeConstant(call))
+	if s.constant(value) {
+		return !s.measured(call) && s.mayBeConstant(call) && s.restsOn(value)
+	}
+	// The copy would be put off past a later call. A call's result is otherwise fixed when it returns.
+	return s.precedesNoCall(call) && (s.callee(value) != "" || s.keepsOrder(call, value) && !s.measured(call)) && s.restsOn(value)
 }

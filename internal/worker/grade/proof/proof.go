@@ -37,8 +37,8 @@ var guards = map[string]map[string]guard{
 	"usestdlibvars": {"usestdlibvars": namesHTTPConstant},
 }
 
-// Reviewer returns the driver.Traits.Review for a linter's analyzers.
-func Reviewer(linter string) func(*driver.Pass, *api.Issue) {
+// Reviewer returns the driver.Traits.Review for a linter's analyzers of a scope.
+func Reviewer(linter string, scope driver.Scope) func(*driver.Pass, *api.Issue) {
 	rules := guards[linter]
 	return func(pass *driver.Pass, issue *api.Issue) {
 		admits := rules[issue.Analyzer]
@@ -51,6 +51,9 @@ func Reviewer(linter string) func(*driver.Pass, *api.Issue) {
 			if s == nil {
 				continue
 			}
+			if scope == driver.Text { // its verdict is kept even while the package has no types
+				s.info = nil
+			}
 			if linter == "gocritic" && s.file.Token.Position(s.file.AST.Pos()).Filename != s.file.Token.Name() {
 				s.Fix.Flaw = "gocritic has taken its text from the file that a //line directive names"
 				continue
@@ -59,7 +62,8 @@ func Reviewer(linter string) func(*driver.Pass, *api.Issue) {
 				continue
 			}
 			if admits != nil && s.info != nil && !slices.ContainsFunc(s.file.AST.Imports, hasDot) &&
-				!slices.ContainsFunc(s.Fix.Edits, s.meetsSpecialCall) && admits(s) && s.meansBuiltins() && !s.unfounded {
+				!slices.ContainsFunc(s.Fix.Edits, s.meetsSpecialCall) && !slices.ContainsFunc(s.Fix.Edits, s.isUnderPragma) &&
+				admits(s) && s.meansBuiltins() && !s.unfounded {
 				s.Fix.Grade, s.Fix.Premises = api.Safe, s.premises
 			}
 		}
@@ -118,6 +122,13 @@ func (s *site) meetsSpecialCall(e api.Edit) bool {
 		return pure.MatchString(s.callee(stmt.X))
 	}
 	return false
+}
+
+// isUnderPragma reports whether an edit is in a function that the compiler treats apart.
+// Under //go:nosplit, say, a new call can be too much for the stack.
+func (s *site) isUnderPragma(e api.Edit) bool {
+	fn := around[*ast.FuncDecl](s, e.Start)
+	return fn != nil && fn.Doc != nil && slices.ContainsFunc(fn.Doc.List, func(c *ast.Comment) bool { return strings.HasPrefix(c.Text, "//go:") })
 }
 
 // hasDot reports whether an import brings in bare names. A local can hide one that a rule

@@ -80,6 +80,9 @@ func tagsSwitch(s *site) bool {
 				if slip || (is[*types.Interface](underlying(right)) || is[*types.TypeParam](types.Unalias(left))) && !types.Identical(left, right) {
 					return false
 				}
+				if s.hazards(binary.X) > 0 && s.hazards(binary.Y) > 0 { // two panics could change places
+					return false
+				}
 				tag, compared[value] = cmp.Or(tag, binary.X), true
 				if s.constant(binary.Y) {
 					constants, named = constants+1, named || !literal(binary.Y)
@@ -149,8 +152,22 @@ func dropsBoolLiteral(s *site) bool {
 	}
 	// A comparison is a plain bool whatever the type of its operands.
 	parent := s.parent(comparison)
-	sameType := s.hasType(kept, "bool") || is[*ast.IfStmt](parent) || is[*ast.ForStmt](parent)
-	return sameType && s.keepsOrder(comparison, kept) && s.restsOnUse(comparison)
+	if !s.hasType(kept, "bool") && !isBranch(parent) || s.constant(comparison) {
+		return false
+	}
+	// Vet sees a slip in `a == true && a == false`, and none in `a && !a`.
+	whole := s.whole(comparison)
+	if contains(whole, func(n ast.Node) bool {
+		other, ok := n.(*ast.BinaryExpr)
+		return ok && other != comparison && other.Op == comparison.Op && (s.text(other.X) == s.text(kept) || s.text(other.Y) == s.text(kept))
+	}) {
+		return false
+	}
+	return (s.keepsOrder(comparison, kept) || isBranch(s.parent(whole)) && s.precedesNoCall(comparison)) && s.restsOnUse(comparison)
+}
+
+func isBranch(n ast.Node) bool {
+	return is[*ast.IfStmt](n) || is[*ast.ForStmt](n)
 }
 
 var comparedFunction = regexp.MustCompile(`^(?:strings|bytes)\.(?:Index(?:Any|Rune)?|Compare)$`)
@@ -218,7 +235,7 @@ func dropsCanonicalKey(s *site) bool {
 		return false
 	}
 	method, ok := s.parent(call).(*ast.CallExpr)
-	return ok && s.callFree(call.Args...) && s.keepsOrder(call, call.Args[0]) && s.restsOn(method.Fun)
+	return ok && s.callFree(call.Args...) && (s.constant(call.Args[0]) || s.precedesNoCall(call)) && s.keepsOrder(call, call.Args[0]) && s.restsOn(method.Fun)
 }
 
 // storesOtherElements admits nothing. The rule takes append(list, v...) for the same as a list of v.
