@@ -20,8 +20,9 @@ func IsSteady(revision string) bool {
 }
 
 // Inputs lists, for the root of a work tree, the files and directories on which the
-// answers of ForkPoint, Differing and Unwatched depend. Some may not exist.
-func (g *Git) Inputs(ctx context.Context) ([]string, error) {
+// answers of ForkPoint, Differing and Unwatched depend. Some may not exist. Of the files
+// in the work tree it lists those whose content matters to the caller, and the rules to ignore.
+func (g *Git) Inputs(ctx context.Context, matters func(name string) bool) ([]string, error) {
 	places, placesErr := g.Line(ctx, "rev-parse", "--path-format=absolute", "--git-dir", "--git-common-dir", "--git-path", "index")
 	settings, settingsErr := g.Paths(ctx, "config", "--list", "--show-origin", "-z")
 	names, namesErr := g.Paths(ctx, "ls-files", "-z", "--cached", "--others", "--exclude-standard", "--directory")
@@ -42,13 +43,19 @@ func (g *Git) Inputs(ctx context.Context) ([]string, error) {
 		if strings.HasSuffix(name, "/") {
 			dirs = append(dirs, below(ctx, filepath.Join(g.dir, name), false)...)
 		}
-		for paths = append(paths, filepath.Join(g.dir, name)); name != filepath.Dir(name); name = filepath.Dir(name) {
+		if matters(name) {
+			paths = append(paths, filepath.Join(g.dir, name))
+		}
+		for ; name != filepath.Dir(name); name = filepath.Dir(name) {
 			dirs = append(dirs, filepath.Join(g.dir, filepath.Dir(name)))
 		}
 	}
 	slices.Sort(dirs)
 	for _, dir := range slices.Compact(dirs) {
-		paths = append(paths, dir, filepath.Join(dir, ".gitignore"))
+		paths = append(paths, dir)
+		if rules := filepath.Join(dir, ".gitignore"); env.Exists(rules) {
+			paths = append(paths, rules)
+		}
 	}
 	return paths, ctx.Err()
 }

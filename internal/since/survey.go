@@ -99,7 +99,7 @@ func (r *Reader) keep(ctx context.Context, q question) bool {
 	listing, cancel := context.WithTimeout(ctx, maxListing)
 	defer cancel()
 	g, _ := git.Open(listing, q.root, q.environ)
-	inputs, err := g.Inputs(listing)
+	inputs, err := g.Inputs(listing, func(name string) bool { return isSource(name) || isModuleFile(name) })
 	stamps, unsettled := map[string]stamp.Stamp{}, map[string]bool{}
 	for _, path := range inputs {
 		if stamps[path], _ = stamp.Path(path); !stamps[path].Settled() { // a missing file has the zero stamp

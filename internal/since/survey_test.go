@@ -20,6 +20,11 @@ package a
 package a
 -- repo/deep/er/b.go --
 package b
+-- repo/go.mod --
+module a
+-- repo/deep/assets/logo --
+-- repo/loose/d.go --
+package d
 -- repo/ignored.go --
 package a
 -- repo/untracked.go --
@@ -42,6 +47,9 @@ untracked.go
 func TestKeptSurveyFollowsGit(t *testing.T) {
 	changes := map[string]string{
 		"a tracked file is edited":           "echo >>deep/er/b.go",
+		"go.mod is":                          "echo >>go.mod",
+		"a file to embed is deleted":         "rm deep/assets/logo",
+		"a .gitignore appears":               "echo '*' >loose/.gitignore",
 		"one is deleted":                     "rm deep/er/b.go",
 		"a file is added":                    "touch deep/new.go",
 		"one is added to an empty directory": "touch empty/too/new.go",
@@ -78,11 +86,11 @@ func TestKeptSurveyFollowsGit(t *testing.T) {
 	t.Run("edits to source files need no git", func(t *testing.T) {
 		shell(t, further, "touch -d '2100-01-01T00:00:00' a.go") // its stamp never settles
 		r := keeping(t, further)
-		shell(t, further, "echo >>edited.go && echo >>deep/er/b.go")
+		shell(t, further, "echo >>edited.go && echo >>deep/er/b.go && echo >>deep/assets/logo")
 		if kept, _ := r.surveys.Get(further.key()); !kept.holds() {
 			t.Error("git would be asked again")
 		}
-		testenv.Equal(t, "the names", answer(t, r, further)[1:], []string{"a.go", "deep/er/b.go", "edited.go", "untracked.go"})
+		testenv.Equal(t, "the names", answer(t, r, further)[1:], []string{"a.go", "deep/er/b.go", "edited.go", "loose/d.go", "untracked.go"})
 	})
 }
 
@@ -99,7 +107,7 @@ func newQuestion(t *testing.T) question {
 	t.Helper()
 	home := testenv.Module(t, surveyed)
 	q := question{root: filepath.Join(home, "repo"), revision: "base", environ: []string{"PATH=" + os.Getenv("PATH"), "HOME=" + home, "GIT_CONFIG_NOSYSTEM=1"}}
-	shell(t, q, `git init -q && git add .gitignore a.go edited.go deep && git commit -qm one && git branch base &&
+	shell(t, q, `git init -q && git add .gitignore go.mod a.go edited.go deep && git commit -qm one && git branch base &&
 		git commit -qm two --allow-empty && echo >>edited.go && mkdir -p empty/too .git/info && touch .git/info/exclude`)
 	return q
 }
