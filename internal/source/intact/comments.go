@@ -10,6 +10,7 @@ import (
 
 func comments(f *gofile.File) []item {
 	var items []item
+	var above item // the last line of a text that a tool reads, in which order counts
 	code, clause, oldFormEnd := scanCode(f), f.Span(f.Syntax).Start, oldConstraintsEnd(f)
 	for _, c := range f.Comments() {
 		if constrains := c.Start < clause && constraint.IsGoBuild(c.Text) || c.Start < oldFormEnd && constraint.IsPlusBuild(c.Text); !constrains {
@@ -19,6 +20,12 @@ func comments(f *gofile.File) []item {
 			}
 			if strings.HasPrefix(c.Text, "//go:generate") && c.Start > 0 && f.Text[c.Start-1] != '\n' {
 				it.value = " " + it.value // it counts only at the start of a line
+			}
+			if c.Machine && !c.IsDirective() {
+				if above.Group == c.Group {
+					it.subject += "\nbelow " + above.value
+				}
+				above = it
 			}
 			items = append(items, it)
 		}

@@ -73,6 +73,10 @@ func TestKeep(t *testing.T) {
 			name: "parentheses that hide a wrapper", does: "change the parentheses in a call with ...",
 			before: "var n = (f)(a, b...)\n", after: "var n = f(a, b...)\n", want: "var n = (f)(a, b...)\n",
 		},
+		{
+			name: "lines of a preamble change places", does: "change the code that goes with the comment",
+			before: "// int a;\n// int b;\nimport \"C\"\n", after: "// int b;\n// int a;\nimport \"C\"\n", want: "// int a;\n// int b;\nimport \"C\"\n",
+		},
 		{name: "two new variables", before: "func f() { var a, b = 1, 2 }\n", after: "func f() { a, b := 1, 2 }\n"},
 		{
 			name: "parameter declared again", does: "change the declaration",

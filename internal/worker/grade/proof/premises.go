@@ -126,12 +126,13 @@ func (s *site) whole(e ast.Expr) ast.Expr {
 }
 
 // mayBeConstant reports whether a string can become a constant where it stands. Elsewhere
-// that can make a duplicate case or key, a shorter []byte, or a variable for the linker's -X.
+// that can make a duplicate case or key, a shorter []byte, or a package's variable that is
+// set before its turn, or by the linker's -X.
 func (s *site) mayBeConstant(e ast.Expr) bool {
-	e = s.whole(e)
+	if e = s.whole(e); enclosing[*ast.BlockStmt](s.indexAt(e.Pos()), e) == nil {
+		return false
+	}
 	switch parent := s.parent(e).(type) {
-	case *ast.ValueSpec:
-		return isLocal(s.info.Defs[parent.Names[0]])
 	case *ast.KeyValueExpr:
 		return parent.Value == e
 	case *ast.CallExpr:
@@ -141,7 +142,7 @@ func (s *site) mayBeConstant(e ast.Expr) bool {
 			s.addPremise(callee.Pkg(), "")
 		}
 		return acts(s.info, parent) && !callsBuiltin(s.info, parent, "min", "max")
-	case *ast.AssignStmt, *ast.ReturnStmt, *ast.CompositeLit:
+	case *ast.ValueSpec, *ast.AssignStmt, *ast.ReturnStmt, *ast.CompositeLit:
 		return true
 	}
 	return false
