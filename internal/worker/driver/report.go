@@ -102,7 +102,7 @@ func (a *analysisState) fill(s *part) {
 		}
 		s.issues, s.notes, s.err = labelled(act, s), act.notes, act.err
 	}
-	if complete || traits.Scope == Carried || a.base == nil || a.base.report(s.linter) == nil {
+	if complete || s.err != nil || traits.Scope == Carried || a.base == nil || a.base.report(s.linter) == nil {
 		return
 	}
 	s.issues = slices.DeleteFunc(s.issues, func(issue api.Issue) bool { return !v.reportsOn(issue) })

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hotlint/hotlint/internal/source"
 	"github.com/hotlint/hotlint/internal/worker/store"
 )
 
@@ -28,7 +29,7 @@ func readCSource(path string) (*cSource, error) {
 	return c, c.file.Err
 }
 
-// outsideHeaders returns the headers in other directories that a package's saved
+// outsideHeaders returns the headers, unknown to the go command, that a package's saved
 // preambles include, directly or not, by a path or through the package's -I flags.
 func (w *Workspace) outsideHeaders(dir string, selected *build.Package) (headers []*File) {
 	if len(selected.CgoFiles) == 0 {
@@ -43,7 +44,7 @@ func (w *Workspace) outsideHeaders(dir string, selected *build.Package) (headers
 			return
 		}
 		seen[path] = true
-		if filepath.Dir(path) != dir {
+		if !belongsTo(dir, path) {
 			headers = append(headers, c.file)
 		}
 		for _, from := range append([]string{filepath.Dir(path)}, searched...) {
@@ -61,6 +62,10 @@ func (w *Workspace) outsideHeaders(dir string, selected *build.Package) (headers
 	return headers
 }
 
+func belongsTo(dir, path string) bool {
+	return filepath.Dir(path) == dir && source.IsPackageFile(filepath.Base(path))
+}
+
 // includeDirs takes flags from go/build, which has made their paths absolute.
 func includeDirs(flags []string) (dirs []string) {
 	for i, flag := range flags {
@@ -76,7 +81,7 @@ func includeDirs(flags []string) (dirs []string) {
 // headerFlags keeps the go command from reusing what cgo made of earlier headers.
 // Its cache knows none outside the package, but does know the compiler's flags.
 func headerFlags(pkg *Package) []string {
-	outside := slices.DeleteFunc(slices.Clone(pkg.Other), func(f *File) bool { return filepath.Dir(f.Path) == pkg.Dir })
+	outside := slices.DeleteFunc(slices.Clone(pkg.Other), func(f *File) bool { return belongsTo(pkg.Dir, f.Path) })
 	if len(outside) == 0 {
 		return nil
 	}

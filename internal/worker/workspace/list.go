@@ -66,7 +66,8 @@ func (w *Workspace) listing(importPath string) *listedPackage {
 
 // list looks up import paths with their dependencies, and returns why some
 // cannot be had. Failures are not remembered, since a download may cure them.
-func (w *Workspace) list(ctx context.Context, paths []string) (failures map[string]string, err error) {
+// Afresh, it takes no answer from the disk cache.
+func (w *Workspace) list(ctx context.Context, paths []string, afresh bool) (failures map[string]string, err error) {
 	w.listMu.Lock()
 	defer w.listMu.Unlock()
 	paths = slices.DeleteFunc(slices.Sorted(slices.Values(paths)), func(path string) bool { return w.listing(path) != nil })
@@ -75,7 +76,7 @@ func (w *Workspace) list(ctx context.Context, paths []string) (failures map[stri
 	}
 	key := new(store.Key).AddHash(w.listKey).Add(paths...).Sum()
 	listings, stored := w.storedListings(key)
-	if !stored {
+	if stored = stored && !afresh; !stored {
 		const fields = "-json=ImportPath,Dir,Name,Standard,GoFiles,CgoFiles,Imports,ImportMap,Module,Error"
 		if listings, err = w.goList(ctx, append([]string{"-deps", fields, "--"}, paths...)); err != nil {
 			return nil, err

@@ -80,7 +80,9 @@ func (w *Workspace) readModules() error {
 func (w *Workspace) pinReplacements(dir string, replacements []*modfile.Replace) {
 	for _, r := range replacements {
 		if r.New.Version == "" {
-			w.pinGoMod(filepath.Join(w.Pins.Resolve(absolute(dir, r.New.Path)), "go.mod"))
+			module := &Module{Path: r.Old.Path, Dir: w.Pins.Resolve(absolute(dir, r.New.Path))}
+			w.pinGoMod(filepath.Join(module.Dir, "go.mod"))
+			w.replacements = append(w.replacements, module)
 		}
 	}
 }

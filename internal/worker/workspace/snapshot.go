@@ -129,7 +129,7 @@ func (s *Snapshot) locate(ctx context.Context, paths []string, localOnly bool) e
 		var guesses []string
 		for _, path := range paths {
 			if s.places[path] == nil {
-				for _, p := range s.w.localPlaces(path) {
+				for _, p := range placesIn(s.w.modules, path) {
 					guesses = append(guesses, p.dir)
 				}
 			}
@@ -150,7 +150,7 @@ func (s *Snapshot) locate(ctx context.Context, paths []string, localOnly bool) e
 		if paths = next; len(paths) == 0 && len(unknown) > 0 && !localOnly {
 			slices.Sort(unknown)
 			paths, unknown = slices.Compact(unknown), nil
-			failures, err := s.w.list(ctx, paths)
+			failures, err := s.w.list(ctx, paths, len(s.doubted) > 0)
 			if err != nil {
 				return err
 			}
@@ -181,7 +181,7 @@ func (s *Snapshot) needs(importPath string, p *place) []string {
 
 // find returns the place of an import path, or nil if go list must be asked.
 func (s *Snapshot) find(importPath string) *place {
-	for _, p := range s.w.localPlaces(importPath) {
+	for _, p := range placesIn(s.w.modules, importPath) {
 		if s.holds(p, importPath) {
 			if err := module.CheckImportPath(importPath); err != nil {
 				return &place{failure: err.Error()}
@@ -191,11 +191,13 @@ func (s *Snapshot) find(importPath string) *place {
 	}
 	l := s.w.listing(importPath)
 	switch {
-	case l != nil && s.w.isImmutable(l):
-		return &place{listing: l}
 	case l != nil:
-		p := &place{dir: resolve(l.Dir, "."), module: l.Module}
-		if s.holds(p, importPath) || s.doubted[importPath] {
+		p := &place{listing: l}
+		if !s.w.isImmutable(l) {
+			p = &place{dir: resolve(l.Dir, "."), module: l.Module}
+		}
+		isRival := func(other *place) bool { return other.dir != p.dir && s.holds(other, importPath) }
+		if s.doubted[importPath] || (p.listing != nil || s.holds(p, importPath)) && !slices.ContainsFunc(placesIn(s.w.replacements, importPath), isRival) {
 			return p
 		}
 		s.doubted[importPath] = true
@@ -212,10 +214,10 @@ func (s *Snapshot) find(importPath string) *place {
 	return nil
 }
 
-// localPlaces returns where the main modules would keep a package.
-func (w *Workspace) localPlaces(importPath string) []*place {
+// placesIn returns where some modules would keep a package.
+func placesIn(modules []*Module, importPath string) []*place {
 	var places []*place
-	for _, m := range w.modules {
+	for _, m := range modules {
 		rest, ok := strings.CutPrefix(importPath, m.Path)
 		if ok && (rest == "" || rest[0] == '/' && path.Clean(rest) == rest) {
 			places = append(places, &place{dir: filepath.Join(m.Dir, rest), module: m})
@@ -282,6 +284,9 @@ func (s *Snapshot) FirstPackageDir(root string) (found string) {
 // directly or not, the package of one of the directories imported. It comes
 // before Load.
 func (s *Snapshot) Importers(ctx context.Context, candidates, imported []string) ([]string, error) {
+	if len(imported) == 0 {
+		return nil, nil
+	}
 	// A place vouches that all it imports is located too, which these do not.
 	defer clear(s.places)
 	s.scan(candidates)

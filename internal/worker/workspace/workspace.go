@@ -46,6 +46,8 @@ type Workspace struct {
 	context     build.Context
 	modules     []*Module // the main ones, longest path first
 	moduleFiles store.Key
+	// replacements are the modules that a directory stands in for, whether or not they are required.
+	replacements []*Module
 	// Of everything that go list's answers depend on: for the standard library, and for any package.
 	standardKey, listKey source.Hash
 

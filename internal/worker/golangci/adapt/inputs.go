@@ -32,11 +32,12 @@ func (r row) inputsAt(s *site) inputs {
 	if r.readsRoot == nil || !r.readsRoot(s) {
 		return own
 	}
+	config := s.loaded.Config // whose places a pattern may name
 	return func(pkg *workspace.Package) (text string, err error) {
 		if own != nil {
 			text, err = own(pkg)
 		}
-		return pkg.Dir + text, err // so another checkout cannot share its issues
+		return fmt.Sprint([]string{pkg.Dir, config.GetConfigDir(), config.GetBasePath(), text}), err // so another checkout cannot share its issues
 	}
 }
 

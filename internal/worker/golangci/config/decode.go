@@ -55,6 +55,9 @@ func (l *Loaded) decode() (*config.Config, error) {
 		return nil, err
 	}
 
+	if cfg.Run.RelativePathMode == fsutils.RelativePathModeGitRoot {
+		l.watchRepository()
+	}
 	cfg.Run.BuildTags = append(cfg.Run.BuildTags, l.Spec.BuildTags...)
 	if cfg.Run.ModulesDownloadMode == "mod" {
 		cfg.Run.ModulesDownloadMode = "readonly"

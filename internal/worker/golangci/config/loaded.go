@@ -28,7 +28,7 @@ type Loaded struct {
 	// for in vain. Once one changes, it is out of date.
 	Inputs []string
 	// GitInputs are like Inputs, but belong in no cache key: they tell which repository
-	// goheader's git will find, and how to disarm it.
+	// goheader or the path mode gitroot will find, and how to disarm git.
 	GitInputs []string
 
 	Spec    api.Spec

@@ -62,15 +62,9 @@ func (l *Loaded) prepareHeader(ctx context.Context, settings *config.GoHeaderSet
 	if settings.Template == "" {
 		return nil
 	}
-	// A repository may yet be created, anywhere below the present one.
-	root := git.WorkTree(l.Spec.Dir)
-	for dir, below := l.Spec.Dir, ""; dir != root && dir != below; dir, below = filepath.Dir(dir), dir {
-		l.GitInputs = append(l.GitInputs, filepath.Join(dir, ".git"))
-	}
-	if root == "" {
+	if !l.watchRepository() {
 		return nil
 	}
-	l.GitInputs = append(l.GitInputs, filepath.Join(root, ".git", "config"))
 	overrides, err := git.Overrides(ctx, l.Spec.Dir, os.Environ())
 	if errors.Is(err, exec.ErrNotFound) { // goheader does without
 		return nil
@@ -80,6 +74,19 @@ func (l *Loaded) prepareHeader(ctx context.Context, settings *config.GoHeaderSet
 		err = errors.Join(err, os.Setenv(name, value))
 	}
 	return err
+}
+
+// watchRepository fills GitInputs, and reports whether there is a repository. Another
+// may yet be created, anywhere below that.
+func (l *Loaded) watchRepository() bool {
+	root := git.WorkTree(l.Spec.Dir)
+	for dir, below := l.Spec.Dir, ""; dir != root && dir != below; dir, below = filepath.Dir(dir), dir {
+		l.GitInputs = append(l.GitInputs, filepath.Join(dir, ".git"))
+	}
+	if root != "" {
+		l.GitInputs = append(l.GitInputs, filepath.Join(root, ".git", "config"))
+	}
+	return root != ""
 }
 
 // ruleFiles expands ruleguard's patterns to files that may be read. ruleguard
