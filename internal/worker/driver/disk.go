@@ -82,12 +82,7 @@ func (p *Pass) OnShownFiles(run func(Disk) error) error {
 
 func (p *parsed) makeShadow(copyName string, contents []*workspace.File) (Disk, error) {
 	pkg := p.pkg
-	if pkg.ID != pkg.Path {
-		copyName += "-of-tests"
-	}
-	if strings.HasSuffix(pkg.Path, "_test") {
-		copyName += "-external"
-	}
+	copyName += " " + pkg.ID // a directory's packages are analysed side by side
 	if p.apart {
 		copyName += "-apart"
 	}

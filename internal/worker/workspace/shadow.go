@@ -14,7 +14,6 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/hotlint/hotlint/internal/env"
 	"github.com/hotlint/hotlint/internal/source"
 )
 
@@ -46,11 +45,8 @@ func (w *Workspace) Shadow(copyName, original string, files []*File) (string, er
 		}
 	}
 	s.written = map[string]source.Hash{}
-	// Some linters spare the root of a module or a repository.
 	if _, module := w.home(original); module != nil && module.Dir == original {
-		files = append(slices.Clip(files), ReadFile(module.GoMod))
-	} else if root := filepath.Join(original, ".git"); env.Exists(root) {
-		files = append(slices.Clip(files), newFile(root, nil))
+		files = append(slices.Clip(files), ReadFile(module.GoMod)) // some linters spare a module's root
 	}
 	for _, f := range files {
 		name := filepath.Base(f.Path)

@@ -137,11 +137,19 @@ func ownConfigs(s *site) inputs {
 	}
 }
 
-func mndReadsRoot(s *site) bool         { return len(s.settings().Mnd.IgnoredFiles) > 0 }
+func mndReadsRoot(s *site) bool {
+	return len(s.settings().Mnd.IgnoredFiles) > 0 || s.rootLooksLikeTest()
+}
+
+// testInPath is how mnd and testpackage know a test file: by a pattern for any part of its path.
+var testInPath = regexp.MustCompile(`_test.go`)
+
+func (l *Linters) rootLooksLikeTest() bool { return testInPath.MatchString(l.workspace.Go.Dir) }
+
 func protogetterReadsRoot(s *site) bool { return len(s.settings().ProtoGetter.SkipFiles) > 0 }
 
 func testpackageReadsRoot(s *site) bool {
-	return s.settings().Testpackage.SkipRegexp != stockconfig.NewDefault().Linters.Settings.Testpackage.SkipRegexp
+	return s.rootLooksLikeTest() || s.settings().Testpackage.SkipRegexp != stockconfig.NewDefault().Linters.Settings.Testpackage.SkipRegexp
 }
 
 func depguardReadsRoot(s *site) bool {

@@ -10,8 +10,11 @@ import (
 	"sync"
 	_ "unsafe" // for go:linkname
 
+	"github.com/golangci/golangci-lint/v2/pkg/config"
 	"github.com/golangci/golangci-lint/v2/pkg/goanalysis"
 	"github.com/golangci/golangci-lint/v2/pkg/lint/linter"
+	revive "github.com/mgechev/revive/lint"
+	"golang.org/x/tools/go/analysis"
 	"honnef.co/go/tools/analysis/facts/generated"
 	"honnef.co/go/tools/analysis/lint"
 	"honnef.co/go/tools/unused"
@@ -39,6 +42,19 @@ var mndConstantLines map[string]bool
 //
 //go:linkname reviveNames github.com/mgechev/revive/rule.allPkgs
 var reviveNames []struct{}
+
+// reviveWrapper has the layout of golangci-lint's.
+type reviveWrapper struct {
+	linter revive.Linter
+	_      []revive.Rule
+	_      *revive.Config
+}
+
+//go:linkname newReviveWrapper github.com/golangci/golangci-lint/v2/pkg/golinters/revive.newWrapper
+func newReviveWrapper(*config.ReviveSettings) (*reviveWrapper, error)
+
+//go:linkname runRevive github.com/golangci/golangci-lint/v2/pkg/golinters/revive.(*wrapper).run
+func runRevive(*reviveWrapper, *analysis.Pass) ([]*goanalysis.Issue, error)
 
 // pureByName holds the functions that staticcheck takes for pure, whatever they do.
 //

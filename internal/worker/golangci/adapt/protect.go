@@ -2,6 +2,7 @@ package adapt
 
 import (
 	"go/ast"
+	"reflect"
 	"slices"
 )
 
@@ -33,14 +34,36 @@ func protectBounds(node ast.Node) []func() {
 	return nil
 }
 
-// protectTypeArguments is for staticcheck's CopyExpr, which puts the copies of
-// type arguments into the original.
-func protectTypeArguments(node ast.Node) []func() {
-	if instance, ok := node.(*ast.IndexListExpr); ok {
-		indices := slices.Clone(instance.Indices)
-		return []func(){func() { copy(instance.Indices, indices) }}
+// protectCopied is for staticcheck's CopyExpr. It puts the copies of type arguments into
+// the original, and shares the members of a type literal, which then lose their parentheses.
+func protectCopied(node ast.Node) (undos []func()) {
+	switch node.(type) {
+	case *ast.IndexListExpr:
+		return protectFields(node)
+	case *ast.StructType, *ast.InterfaceType:
+		below := slices.Collect(ast.Preorder(node))
+		if slices.ContainsFunc(below, func(n ast.Node) bool { _, ok := n.(*ast.ParenExpr); return ok }) {
+			for _, n := range below {
+				undos = append(undos, protectFields(n)...)
+			}
+		}
 	}
-	return nil
+	return undos
+}
+
+// protectFields notes the expressions that a node holds.
+func protectFields(node ast.Node) (undos []func()) {
+	for _, field := range reflect.ValueOf(node).Elem().Fields() {
+		switch place := field.Addr().Interface().(type) {
+		case *ast.Expr:
+			e := *place
+			undos = append(undos, func() { *place = e })
+		case *[]ast.Expr:
+			list := slices.Clone(*place)
+			undos = append(undos, func() { copy(*place, list) })
+		}
+	}
+	return undos
 }
 
 func nameOf(e ast.Expr) string {

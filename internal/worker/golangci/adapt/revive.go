@@ -1,16 +1,16 @@
 package adapt
 
 import (
+	"cmp"
+	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/golangci/golangci-lint/v2/pkg/config"
-	"github.com/golangci/golangci-lint/v2/pkg/goanalysis"
-	"github.com/golangci/golangci-lint/v2/pkg/golinters/revive"
 	reviveconfig "github.com/mgechev/revive/config"
+	"github.com/mgechev/revive/lint"
 	"github.com/mgechev/revive/rule"
 	"golang.org/x/tools/go/analysis"
 
@@ -20,37 +20,32 @@ import (
 	"github.com/hotlint/hotlint/internal/worker/workspace"
 )
 
-// reviveRunner: its rules are global, and remember what they have seen.
+// reviveRunner: its rules are global, and remember what they have seen. They also go by
+// the files' paths, so they get the real ones, with a reader that finds any private copy.
 func reviveRunner(s *site) runner {
-	settings := s.settings().Revive
-	settings.Rules = slices.Clone(settings.Rules)
-	for i, rule := range settings.Rules {
-		settings.Rules[i].Exclude = withPrivateCopies(rule.Exclude, filepath.ToSlash(s.workspace.Go.Scratch))
-	}
-	run := s.afresh(func() *goanalysis.Linter { return revive.New(&settings) })
 	return func(p *driver.Pass, pass *analysis.Pass) (any, error) {
 		forgetPackages()
+		wrapper, err := newReviveWrapper(&s.settings().Revive)
+		if err != nil {
+			return nil, err
+		}
+		copies := map[string]string{}
+		for _, file := range pass.Files {
+			for _, adjusted := range []bool{false, true} {
+				copies[p.Fset.PositionFor(file.Pos(), adjusted).Filename] = pass.Fset.PositionFor(file.Pos(), adjusted).Filename
+			}
+		}
+		wrapper.linter = lint.New(func(path string) ([]byte, error) { return os.ReadFile(cmp.Or(copies[path], path)) }, s.settings().Revive.MaxOpenFiles)
 		underRevive.Store(p.Package)
 		putPackageNameFirst(p)
-		return run(p, pass)
-	}
-}
-
-var startOfPath = regexp.MustCompile(`[~|(:)]\^`)
-
-// withPrivateCopies adds to revive's patterns that go by the start of a path those for
-// the same file in a [workspace.Workspace.Shadow].
-func withPrivateCopies(patterns []string, scratch string) []string {
-	all := slices.Clone(patterns)
-	for _, pattern := range patterns {
-		switch pattern = strings.TrimSpace(pattern); {
-		case strings.HasPrefix(pattern, "/"):
-			all = append(all, scratch+"/*"+pattern)
-		case strings.HasPrefix(pattern, "~"):
-			all = append(all, startOfPath.ReplaceAllStringFunc(pattern, func(start string) string { return start + regexp.QuoteMeta(scratch) + `/\d+` }))
+		own := *pass
+		own.Fset = p.Fset
+		issues, err := runRevive(wrapper, &own)
+		for _, issue := range issues {
+			p.Emit(withinFile(p, plain(issue)))
 		}
+		return nil, err
 	}
-	return all
 }
 
 // runsRule reports whether revive's settings turn on a rule that is off by default.

@@ -192,8 +192,8 @@ var vetRows = map[string]row{
 
 // staticcheckRows are those of the checks that differ from the rest of staticcheck.
 var staticcheckRows = map[string]row{
-	"QF1001": {scope: driver.File, protect: protectTypeArguments},
-	"QF1005": {scope: driver.File, protect: protectTypeArguments},
+	"QF1001": {scope: driver.File, protect: protectCopied},
+	"QF1005": {scope: driver.File, protect: protectCopied},
 	"QF1011": {scope: driver.File, minds: importing("syscall", "unsafe")},
 	"SA1015": {scope: driver.Declarations, minds: importing("github.com/spf13/cobra")},
 	"SA1026": {scope: driver.Declarations, around: aroundSA1026},
