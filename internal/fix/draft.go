@@ -35,7 +35,7 @@ type draft struct {
 	lastParsed *gofile.File // see parsed
 	raw        []byte       // nil if the text is not worth inspecting
 	fault      *fault       // what is wrong with it, as far as syntax tells
-	// recodes is set when more than layout and prose may have changed.
+	// recodes is set when more than layout and prose may have changed, or layout that vet minds.
 	recodes bool
 	// redeclares is set when a formatter changed a declaration, through a rewrite
 	// rule or a struct tag, or perhaps what vet takes for a wrapper. The names in renamed are then gone.
@@ -81,6 +81,7 @@ func (s *session) compose(ctx context.Context, d *draft) bool {
 	if !d.applyEdits() || slices.ContainsFunc(d.candidates, (*candidate).formats) && !s.format(ctx, d) {
 		return false
 	}
+	d.recodes = d.recodes || d.base.Err == nil && !slices.Equal(conditions(d.base.File), conditions(d.parsed()))
 	if d.fault == nil && d.base.Err == nil && d.recodes {
 		d.fault = s.clash(d)
 	}
@@ -196,23 +197,31 @@ func (s *session) format(ctx context.Context, d *draft) bool {
 	return true
 }
 
-// codeShape has an entry for each expression and assignment, which for a name or a number is its spelling.
-// Vet compares those, does not look into parentheses, and has checks that see := but not var.
+// codeShape has an entry for each expression and assignment, which for an identifier is its name.
+// Vet does not look into parentheses, and has checks that see := but not var.
 func codeShape(file *ast.File) (names []string) {
 	for n := range ast.Preorder(file) {
 		switch n := n.(type) {
 		case *ast.Ident:
 			names = append(names, n.Name)
-		case *ast.BasicLit:
-			if n.Kind == token.STRING { // which keeps its value, and may be an import that moves
-				n = new(ast.BasicLit)
-			}
-			names = append(names, n.Value)
 		case ast.Expr, *ast.AssignStmt:
 			names = append(names, "")
 		}
 	}
 	return names
+}
+
+// conditions lists the text of each chain of && and ||, whose operands vet compares as they are written.
+func conditions(f *gofile.File) (texts []string) {
+	ast.Inspect(f.Syntax, func(n ast.Node) bool {
+		chain, ok := n.(*ast.BinaryExpr)
+		if ok = ok && (chain.Op == token.LAND || chain.Op == token.LOR); ok {
+			span := f.Span(chain)
+			texts = append(texts, string(f.Text[span.Start:span.End]))
+		}
+		return !ok
+	})
+	return texts
 }
 
 // declaredNames lists the identifiers and the struct tags outside a file's

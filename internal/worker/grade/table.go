@@ -76,7 +76,7 @@ var table = []row{
 	proved("modernize", "minmax", "An `if` on integers or strings whose operands have no shift, where an assignment before it can neither change them nor panic before they do", "The same operand is chosen"),
 	proved("modernize", "rangeint", "`i := 0`, up to a constant or an unchanging local variable or its length", "The same values in the same order"),
 	proved("modernize", "reflecttypefor", "`T{}` and `(*T)(nil)`, with `.Elem()` only for an interface", "The type is spelt as before"),
-	proved("modernize", "slicesclip", "No call in the operand", "`Clip` is defined as that expression"),
+	proved("modernize", "slicesclip", "A slice of no incomplete C type, with no call in the operand", "`Clip` is defined as that expression"),
 	proved("modernize", "slicescontains", "`==` with a value that cannot panic or change", "`Contains` is the same loop"),
 	proved("modernize", "slicessort", "A variable or a field that holds integers or strings", "Equal elements cannot be told apart"),
 	proved("modernize", "stringscutprefix", "`strings.HasPrefix` or `HasSuffix` with no call in the arguments, trimmed in a simple statement before any other call", "Nothing can change them in between"),

@@ -28,7 +28,8 @@ const longestSentence = 1000
 // inSentence admits one edit to a line of a comment that only people read, before and after.
 func (s *site) inSentence() bool {
 	e := edit.Trim(s.file.Text, s.edits[0])
-	if len(s.edits) > 1 || !s.file.InProse(e) {
+	// A line break in a comment can end a statement.
+	if len(s.edits) > 1 || !s.file.InProse(e) || bytes.ContainsRune(s.file.Text[e.Start:e.End], '\n') {
 		return false
 	}
 	comment := s.file.Touching(gofile.Span{Start: e.Start, End: e.End})[0]

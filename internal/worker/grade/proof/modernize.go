@@ -128,7 +128,25 @@ func spellsSameType(s *site) bool {
 
 func clips(s *site) bool {
 	slice := replaced[*ast.SliceExpr](s, s.Fix.Edits[len(s.Fix.Edits)-1])
-	return slice != nil && s.slicesSameValue(slice)
+	if slice == nil {
+		return false
+	}
+	list, ok := underlying(s.info.TypeOf(slice)).(*types.Slice)
+	return ok && !isIncomplete(list.Elem()) && s.slicesSameValue(slice)
+}
+
+// isIncomplete reports whether the compiler may refuse a type as a type argument, as it does C's opaque ones.
+func isIncomplete(t types.Type) bool {
+	if named, ok := types.Unalias(t).(*types.Named); ok && named.Obj().Name() == "NotInHeap" {
+		return true
+	}
+	switch t := t.Underlying().(type) {
+	case *types.Array:
+		return isIncomplete(t.Elem())
+	case *types.Struct:
+		return slices.ContainsFunc(slices.Collect(t.Fields()), func(field *types.Var) bool { return isIncomplete(field.Type()) })
+	}
+	return false
 }
 
 func searchesForFixedValue(s *site) bool {

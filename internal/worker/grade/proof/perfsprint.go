@@ -26,6 +26,8 @@ func formatsValue(s *site) bool {
 
 var (
 	bareVerb = regexp.MustCompile(`^%(?:\[1\])?[sv]$`)
+	// joinedVerb is a format with one plain verb, at either end.
+	joinedVerb = regexp.MustCompile(`^%(?:\[1\])?[sv][^%]*$|^[^%]*%(?:\[1\])?[sv]$`)
 	// forgottenVerb is in a text that was meant as a format, and vet would say so.
 	forgottenVerb = regexp.MustCompile(`%[-+#\d.]*[a-zA-Z]`)
 )
@@ -42,7 +44,7 @@ func formatsString(s *site) bool {
 		if ok && len(call.Args) == 1 && strings.Contains(format, "%%") {
 			return s.Flawed("it would turn the one percent sign that %% stands for into two")
 		}
-		if !ok || strings.Count(format, "%") != len(call.Args)-1 {
+		if !ok || strings.Count(format, "%") != len(call.Args)-1 || len(call.Args) > 1 && !joinedVerb.MatchString(format) {
 			return false
 		}
 	}

@@ -51,10 +51,11 @@ func negatesExactly(s *site) bool {
 		}
 		switch binary.Op {
 		case token.LSS, token.LEQ, token.GTR, token.GEQ:
-			exact = exact && s.basic(binary.X, totallyOrdered) && s.basic(binary.Y, totallyOrdered) && s.restsOn(binary.X, binary.Y)
+			exact = exact && s.basic(binary.X, totallyOrdered) && s.basic(binary.Y, totallyOrdered)
 		}
 	}
-	return exact && !simplifies
+	// What vet makes of the whole condition depends on which operands are constants.
+	return exact && !simplifies && s.restsOn(s.whole(not))
 }
 
 // tagsSwitch minds that equal constants in a tagged switch do not compile, and that
