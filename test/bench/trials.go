@@ -182,6 +182,10 @@ var trials = []trial{
 		kinds: []kind{{name: "since-alone", title: "`check --since`, whole module, no daemon, after an edit", tool: checkSince, target: target{mean: 1}}},
 	},
 	{
+		edit: editBody, rival: plainCheck, usual: sinceModules, whole: true, noDaemon: true, places: 1,
+		kinds: []kind{{name: "since-real", title: "`check --since`, whole module, no daemon, after a real edit", tool: checkSince, prime: cached, target: target{mean: 1}}},
+	},
+	{
 		edit: editBody, usual: `^fsnotify/`, onRequest: true,
 		rival: rival{name: "golangci-lint for each build", tool: golangciLintForEachBuild},
 		kinds: []kind{{name: "platforms", title: "Body edit, `check --platform all`", tool: hotlint("check", "--platform=all"), target: target{mean: 20}}},
