@@ -25,7 +25,8 @@ func IsSteady(revision string) bool {
 func (g *Git) Inputs(ctx context.Context, matters func(name string) bool) ([]string, error) {
 	places, placesErr := g.Line(ctx, "rev-parse", "--path-format=absolute", "--git-dir", "--git-common-dir", "--git-path", "index")
 	settings, settingsErr := g.Paths(ctx, "config", "--list", "--show-origin", "-z")
-	names, namesErr := g.Paths(ctx, "ls-files", "-z", "--cached", "--others", "--exclude-standard", "--directory")
+	// Only --killed lists a directory that has taken a tracked file's name.
+	names, namesErr := g.Paths(ctx, "ls-files", "-z", "--cached", "--others", "--killed", "--exclude-standard", "--directory")
 	if err := errors.Join(placesErr, settingsErr, namesErr); err != nil {
 		return nil, err
 	}

@@ -23,6 +23,7 @@ package b
 -- repo/go.mod --
 module a
 -- repo/deep/assets/logo --
+-- repo/deep/gen --
 -- repo/loose/d.go --
 package d
 -- repo/ignored.go --
@@ -53,6 +54,7 @@ func TestKeptSurveyFollowsGit(t *testing.T) {
 		"one is deleted":                     "rm deep/er/b.go",
 		"a file is added":                    "touch deep/new.go",
 		"one is added to an empty directory": "touch empty/too/new.go",
+		"or to one with a tracked name":      "touch deep/gen/new.go",
 		"an ignored one is staged":           "git add -f ignored.go",
 		"the branch moves":                   "git branch -f base HEAD",
 		"its ref is written in place":        "git rev-parse HEAD >.git/refs/heads/base",
@@ -90,7 +92,7 @@ func TestKeptSurveyFollowsGit(t *testing.T) {
 		if kept, _ := r.surveys.Get(further.key()); !kept.holds() {
 			t.Error("git would be asked again")
 		}
-		testenv.Equal(t, "the names", answer(t, r, further)[1:], []string{"a.go", "deep/er/b.go", "edited.go", "loose/d.go", "untracked.go"})
+		testenv.Equal(t, "the names", answer(t, r, further)[1:], []string{"a.go", "deep/er/b.go", "deep/gen", "edited.go", "loose/d.go", "untracked.go"})
 	})
 }
 
@@ -108,7 +110,8 @@ func newQuestion(t *testing.T) question {
 	home := testenv.Module(t, surveyed)
 	q := question{root: filepath.Join(home, "repo"), revision: "base", environ: []string{"PATH=" + os.Getenv("PATH"), "HOME=" + home, "GIT_CONFIG_NOSYSTEM=1"}}
 	shell(t, q, `git init -q && git add .gitignore go.mod a.go edited.go deep && git commit -qm one && git branch base &&
-		git commit -qm two --allow-empty && echo >>edited.go && mkdir -p empty/too .git/info && touch .git/info/exclude`)
+		git commit -qm two --allow-empty && echo >>edited.go && mkdir -p empty/too .git/info && touch .git/info/exclude &&
+		rm deep/gen && mkdir deep/gen`)
 	return q
 }
 
