@@ -45,6 +45,7 @@ type Package struct {
 	UnbuiltTests []*File
 
 	listing *listedPackage
+	outside []*File // those of Other that the go command does not know
 	swig    bool
 	// byFiles says that the go command would pick other files for its Path.
 	byFiles bool
@@ -169,12 +170,14 @@ func relinkForTest(pkg *Package, variants map[string]*Package, tested string) (c
 func (s *Snapshot) newPackage(id, path string, d *directory, module *Module, goFiles ...[]string) *Package {
 	selected := d.selectFiles(s.w.context)
 	other := d.pick(selected.SFiles, selected.CFiles, selected.HFiles, selected.CXXFiles, selected.MFiles, selected.SwigFiles, selected.SwigCXXFiles)
+	outside := s.w.outsideHeaders(d.path, selected, append(d.pick(selected.CgoFiles), other...))
 	return &Package{
 		ID: id, Path: path, Name: selected.Name, Dir: d.path, Module: module,
 		Files:   d.pick(goFiles...),
 		Ignored: d.pick(selected.IgnoredGoFiles),
 		Unbuilt: d.pick(selected.IgnoredGoFiles),
-		Other:   append(other, s.w.outsideHeaders(d.path, selected)...),
+		Other:   append(other, outside...),
+		outside: outside,
 		Cgo:     len(selected.CgoFiles) > 0 || usesSwig(selected),
 		swig:    usesSwig(selected),
 		byFiles: filepath.Dir(d.script) == d.path,

@@ -137,6 +137,29 @@ func TestImporters(t *testing.T) {
 	testenv.Equal(t, "importers", importers, []string{at("cart"), at("till")})
 }
 
+// A doubt costs a run of go list in each request.
+func TestVendoredCopyIsNotDoubted(t *testing.T) {
+	dir := testenv.Module(t, `
+-- go.mod --
+module shop
+go 1.26
+require example.com/lib v0.0.0
+replace example.com/lib => ./lib
+-- till/till.go --
+package till
+import _ "example.com/lib"
+-- lib/go.mod --
+module example.com/lib
+-- lib/lib.go --
+package lib
+`)
+	testenv.Equal(t, "go mod vendor", testenv.RunProgram(t, "go", dir, os.Environ(), "", "mod", "vendor").Status, 0)
+	s := open(t, dir).Snapshot(new(api.Job), false)
+	testenv.Check(t, s.locate(t.Context(), []string{"shop/till"}, false))
+	testenv.Equal(t, "place", s.places["example.com/lib"].dir, filepath.Join(dir, "vendor", "example.com", "lib"))
+	testenv.Equal(t, "doubts", len(s.doubted), 0)
+}
+
 func TestModuleFilesArePinned(t *testing.T) {
 	dir := testenv.Module(t, shop)
 	w := open(t, dir)

@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hotlint/hotlint/internal/source"
 	"github.com/hotlint/hotlint/internal/worker/store"
 )
 
@@ -29,9 +28,9 @@ func readCSource(path string) (*cSource, error) {
 	return c, c.file.Err
 }
 
-// outsideHeaders returns the headers, unknown to the go command, that a package's saved
-// preambles include, directly or not, by a path or through the package's -I flags.
-func (w *Workspace) outsideHeaders(dir string, selected *build.Package) (headers []*File) {
+// outsideHeaders returns the headers that a package's saved preambles include, directly or not,
+// by a path or through the package's -I flags. It leaves out the files that the go command knows.
+func (w *Workspace) outsideHeaders(dir string, selected *build.Package, known []*File) (headers []*File) {
 	if len(selected.CgoFiles) == 0 {
 		return nil
 	}
@@ -44,7 +43,7 @@ func (w *Workspace) outsideHeaders(dir string, selected *build.Package) (headers
 			return
 		}
 		seen[path] = true
-		if !belongsTo(dir, path) {
+		if !slices.ContainsFunc(known, func(f *File) bool { return f.Path == path }) {
 			headers = append(headers, c.file)
 		}
 		for _, from := range append([]string{filepath.Dir(path)}, searched...) {
@@ -62,10 +61,6 @@ func (w *Workspace) outsideHeaders(dir string, selected *build.Package) (headers
 	return headers
 }
 
-func belongsTo(dir, path string) bool {
-	return filepath.Dir(path) == dir && source.IsPackageFile(filepath.Base(path))
-}
-
 // includeDirs takes flags from go/build, which has made their paths absolute.
 func includeDirs(flags []string) (dirs []string) {
 	for i, flag := range flags {
@@ -81,12 +76,11 @@ func includeDirs(flags []string) (dirs []string) {
 // headerFlags keeps the go command from reusing what cgo made of earlier headers.
 // Its cache knows none outside the package, but does know the compiler's flags.
 func headerFlags(pkg *Package) []string {
-	outside := slices.DeleteFunc(slices.Clone(pkg.Other), func(f *File) bool { return belongsTo(pkg.Dir, f.Path) })
-	if len(outside) == 0 {
+	if len(pkg.outside) == 0 {
 		return nil
 	}
 	key := new(store.Key)
-	for _, f := range outside {
+	for _, f := range pkg.outside {
 		key.Add(f.Path).AddHash(f.Hash)
 	}
 	return []string{fmt.Sprintf("-gcflags=-buildid=%x", key.Sum())}

@@ -122,7 +122,7 @@ func importsOf(selected *build.Package, tests bool) []string {
 }
 
 // locate finds the places of import paths and of all that they import. With
-// localOnly it stops at the edge of the main modules, and never runs go list.
+// localOnly it asks go list only about the modules that a directory stands in for.
 func (s *Snapshot) locate(ctx context.Context, paths []string, localOnly bool) error {
 	var unknown []string
 	for len(paths) > 0 {
@@ -140,14 +140,14 @@ func (s *Snapshot) locate(ctx context.Context, paths []string, localOnly bool) e
 			if s.places[path] != nil {
 				continue
 			}
-			if p := s.find(path); p == nil {
-				unknown = append(unknown, path)
-			} else {
+			if p := s.find(path); p != nil {
 				s.places[path] = p
 				next = append(next, s.needs(path, p)...)
+			} else if !localOnly || slices.ContainsFunc(placesIn(s.w.replacements, path), func(p *place) bool { return s.holds(p, path) }) {
+				unknown = append(unknown, path)
 			}
 		}
-		if paths = next; len(paths) == 0 && len(unknown) > 0 && !localOnly {
+		if paths = next; len(paths) == 0 && len(unknown) > 0 {
 			slices.Sort(unknown)
 			paths, unknown = slices.Compact(unknown), nil
 			failures, err := s.w.list(ctx, paths, len(s.doubted) > 0)
@@ -196,7 +196,9 @@ func (s *Snapshot) find(importPath string) *place {
 		if !s.w.isImmutable(l) {
 			p = &place{dir: resolve(l.Dir, "."), module: l.Module}
 		}
-		isRival := func(other *place) bool { return other.dir != p.dir && s.holds(other, importPath) }
+		isRival := func(other *place) bool {
+			return l.Module != nil && other.module.Path != l.Module.Path && s.holds(other, importPath)
+		}
 		if s.doubted[importPath] || (p.listing != nil || s.holds(p, importPath)) && !slices.ContainsFunc(placesIn(s.w.replacements, importPath), isRival) {
 			return p
 		}
