@@ -46,7 +46,7 @@ var reviveNames []struct{}
 // reviveWrapper has the layout of golangci-lint's.
 type reviveWrapper struct {
 	linter revive.Linter
-	_      []revive.Rule
+	rules  []revive.Rule
 	_      *revive.Config
 }
 

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/golangci/golangci-lint/v2/pkg/config"
 	reviveconfig "github.com/mgechev/revive/config"
@@ -29,6 +30,11 @@ func reviveRunner(s *site) runner {
 		if err != nil {
 			return nil, err
 		}
+		for i, r := range wrapper.rules {
+			if _, shares := r.(*rule.StringFormatRule); shares {
+				wrapper.rules[i] = &serialRule{Rule: r}
+			}
+		}
 		copies := map[string]string{}
 		for _, file := range pass.Files {
 			for _, adjusted := range []bool{false, true} {
@@ -46,6 +52,19 @@ func reviveRunner(s *site) runner {
 		}
 		return nil, err
 	}
+}
+
+// serialRule is for a rule that keeps one file's state where the other files' goroutines overwrite it.
+type serialRule struct {
+	lint.Rule
+
+	mu sync.Mutex
+}
+
+func (r *serialRule) Apply(file *lint.File, arguments lint.Arguments) []lint.Failure {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.Rule.Apply(file, arguments)
 }
 
 // runsRule reports whether revive's settings turn on a rule that is off by default.
