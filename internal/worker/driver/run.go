@@ -266,7 +266,7 @@ func (r *run) setKeys(n *node) {
 	for _, f := range pkg.Files {
 		for _, path := range f.Pretends {
 			if !slices.ContainsFunc(pkg.Files, func(own *workspace.File) bool { return own.Path == path }) {
-				k.AddHash(workspace.ReadFile(path).Hash)
+				k.AddHash(workspace.ReadFile(path).RawHash)
 			}
 		}
 	}
