@@ -10,8 +10,10 @@ import (
 	"go/doc"
 	"go/scanner"
 	"go/token"
+	"go/types"
 	"maps"
 	"path/filepath"
+	"regexp"
 	"runtime"
 	"slices"
 
@@ -81,7 +83,7 @@ func (s *session) compose(ctx context.Context, d *draft) bool {
 	if !d.applyEdits() || slices.ContainsFunc(d.candidates, (*candidate).formats) && !s.format(ctx, d) {
 		return false
 	}
-	d.recodes = d.recodes || d.base.Err == nil && !slices.Equal(conditions(d.base.File), conditions(d.parsed()))
+	d.recodes = d.recodes || d.base.Err == nil && !slices.Equal(spellings(d.base.File), spellings(d.parsed()))
 	if d.fault == nil && d.base.Err == nil && d.recodes {
 		d.fault = s.clash(d)
 	}
@@ -211,18 +213,30 @@ func codeShape(file *ast.File) (names []string) {
 	return names
 }
 
-// conditions lists the text of each chain of && and ||, whose operands vet compares as they are written.
-func conditions(f *gofile.File) (texts []string) {
+// spellings lists the text of each node whose operands vet compares as they are written:
+// a chain of && and ||, and an assignment of what may be atomic.AddInt64 or its like.
+func spellings(f *gofile.File) (texts []string) {
 	ast.Inspect(f.Syntax, func(n ast.Node) bool {
-		chain, ok := n.(*ast.BinaryExpr)
-		if ok = ok && (chain.Op == token.LAND || chain.Op == token.LOR); ok {
-			span := f.Span(chain)
+		var compared bool
+		switch n := n.(type) {
+		case *ast.BinaryExpr:
+			compared = n.Op == token.LAND || n.Op == token.LOR
+		case *ast.AssignStmt:
+			compared = slices.ContainsFunc(n.Rhs, func(e ast.Expr) bool {
+				call, ok := e.(*ast.CallExpr)
+				return ok && atomicAdd.MatchString(types.ExprString(call.Fun))
+			})
+		}
+		if compared {
+			span := f.Span(n)
 			texts = append(texts, string(f.Text[span.Start:span.End]))
 		}
-		return !ok
+		return !compared
 	})
 	return texts
 }
+
+var atomicAdd = regexp.MustCompile(`\bAdd(?:Int|Uint)(?:32|64|ptr)\b`)
 
 // declaredNames lists the identifiers and the struct tags outside a file's
 // imports and function bodies.

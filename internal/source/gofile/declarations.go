@@ -2,8 +2,10 @@ package gofile
 
 import (
 	"go/ast"
+	"go/token"
 	"maps"
 	"slices"
+	"sort"
 	"strconv"
 )
 
@@ -25,6 +27,14 @@ func Names(decl ast.Decl) (names []string) {
 		}
 	}
 	return names
+}
+
+// DeclarationFrom returns the first declaration that ends after pos, or nil.
+func DeclarationFrom(file *ast.File, pos token.Pos) ast.Decl {
+	if at := sort.Search(len(file.Decls), func(i int) bool { return file.Decls[i].End() > pos }); at < len(file.Decls) {
+		return file.Decls[at]
+	}
+	return nil
 }
 
 // HasIdentifier reports whether a name occurs in the file's code.

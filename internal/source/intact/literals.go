@@ -73,6 +73,8 @@ func literals(f *gofile.File, exactTags bool) []item {
 		case *ast.ParenExpr:
 			if n.Pos() < cgoEnd {
 				add(n, "argument for C", "")
+			} else if gofile.IsVariadic(ast.Unparen(n)) { // as in a call with ...
+				add(n, "parentheses around a variadic function", "")
 			}
 		case *ast.InterfaceType: // gofumpt takes methods on one line for parameters, and prints only the first
 			for _, method := range n.Methods.List {

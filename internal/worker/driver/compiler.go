@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hotlint/hotlint/internal/source/gofile"
 	"github.com/hotlint/hotlint/internal/worker/workspace"
 )
 
@@ -199,7 +200,7 @@ func directiveSubject(file *ast.File, pos token.Pos) ast.Node {
 	if pos < file.Package {
 		return nil
 	}
-	switch decl := declarationFrom(file, pos).(type) {
+	switch decl := gofile.DeclarationFrom(file, pos).(type) {
 	case *ast.FuncDecl:
 		if pos < decl.Pos() {
 			return decl

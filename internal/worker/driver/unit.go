@@ -6,11 +6,11 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
-	"sort"
 	"strings"
 	"sync"
 
 	"github.com/hotlint/hotlint/internal/api"
+	"github.com/hotlint/hotlint/internal/source/gofile"
 	"github.com/hotlint/hotlint/internal/worker/workspace"
 )
 
@@ -212,16 +212,8 @@ func UnusedTag(message string) api.Tag {
 }
 
 func inBody(file *ast.File, pos token.Pos) bool {
-	fn, ok := declarationFrom(file, pos).(*ast.FuncDecl)
+	fn, ok := gofile.DeclarationFrom(file, pos).(*ast.FuncDecl)
 	return ok && fn.Body != nil && fn.Body.Pos() <= pos
-}
-
-// declarationFrom returns the first declaration that ends after pos, or nil.
-func declarationFrom(file *ast.File, pos token.Pos) ast.Decl {
-	if at := sort.Search(len(file.Decls), func(i int) bool { return file.Decls[i].End() > pos }); at < len(file.Decls) {
-		return file.Decls[at]
-	}
-	return nil
 }
 
 func (u *unit) addError(pos token.Pos, message string, h health) {

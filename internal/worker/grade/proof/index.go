@@ -5,11 +5,11 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
-	"sort"
 
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/hotlint/hotlint/internal/api"
+	"github.com/hotlint/hotlint/internal/source/gofile"
 )
 
 // index is what one walk of a top-level declaration tells. The findings in the
@@ -39,9 +39,8 @@ var indexes = new(analysis.Analyzer)
 
 // indexAt returns the index of the declaration at a position. Between declarations it is empty.
 func (s *site) indexAt(pos token.Pos) *index {
-	decls := s.file.AST.Decls
-	i := sort.Search(len(decls), func(i int) bool { return decls[i].End() > pos })
-	if i == len(decls) || decls[i].Pos() > pos {
+	decl := gofile.DeclarationFrom(s.file.AST, pos)
+	if decl == nil || decl.Pos() > pos {
 		return new(index)
 	}
 	all, _ := s.pass.ResultOf[indexes].(map[ast.Decl]*index)
@@ -49,10 +48,10 @@ func (s *site) indexAt(pos token.Pos) *index {
 		all = map[ast.Decl]*index{}
 		s.pass.ResultOf[indexes] = all
 	}
-	if all[decls[i]] == nil {
-		all[decls[i]] = newIndex(decls[i], s.info)
+	if all[decl] == nil {
+		all[decl] = newIndex(decl, s.info)
 	}
-	return all[decls[i]]
+	return all[decl]
 }
 
 func newIndex(decl ast.Decl, info *types.Info) *index {

@@ -15,9 +15,11 @@ import (
 	"go/types"
 	"regexp"
 	"slices"
+	"sort"
 	"strings"
 
 	"github.com/hotlint/hotlint/internal/api"
+	"github.com/hotlint/hotlint/internal/source/gofile"
 	"github.com/hotlint/hotlint/internal/worker/driver"
 	"github.com/hotlint/hotlint/internal/worker/workspace"
 )
@@ -128,7 +130,24 @@ func (s *site) meetsSpecialCall(e api.Edit) bool {
 // Under //go:nosplit, say, a new call can be too much for the stack.
 func (s *site) isUnderPragma(e api.Edit) bool {
 	fn := around[*ast.FuncDecl](s, e.Start)
-	return fn != nil && fn.Doc != nil && slices.ContainsFunc(fn.Doc.List, func(c *ast.Comment) bool { return strings.HasPrefix(c.Text, "//go:") })
+	if fn == nil {
+		return false
+	}
+	// A pragma holds across empty lines, so each comment since the last declaration counts.
+	groups := s.file.AST.Comments
+	for i := sort.Search(len(groups), func(i int) bool { return groups[i].Pos() > fn.Pos() }) - 1; i >= 0; i-- {
+		if groups[i].Pos() < s.file.AST.Package || gofile.DeclarationFrom(s.file.AST, groups[i].Pos()) != fn {
+			break
+		}
+		if slices.ContainsFunc(groups[i].List, isPragma) {
+			return true
+		}
+	}
+	return false
+}
+
+func isPragma(c *ast.Comment) bool {
+	return strings.HasPrefix(c.Text, "//go:") && !strings.HasPrefix(c.Text, "//go:generate")
 }
 
 // hasDot reports whether an import brings in bare names. A local can hide one that a rule
