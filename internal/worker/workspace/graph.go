@@ -87,7 +87,7 @@ func (s *Snapshot) Load(ctx context.Context, dirs []string) ([]Directory, error)
 			paths = append(paths, importsOf(d.selectFiles(s.w.context), s.tests)...)
 		}
 	}
-	if err := s.locate(ctx, paths, false); err != nil {
+	if err := s.locate(ctx, paths); err != nil {
 		return nil, err
 	}
 	loaded := make([]Directory, len(dirs))

@@ -132,8 +132,7 @@ func TestStandardLibraryIsSharedBySnapshots(t *testing.T) {
 func TestImporters(t *testing.T) {
 	dir := testenv.Module(t, shop)
 	at := func(name string) string { return filepath.Join(dir, name) }
-	importers, err := open(t, dir).Snapshot(new(api.Job), false).Importers(t.Context(), []string{at("cart"), at("price"), at("till")}, []string{at("price")})
-	testenv.Check(t, err)
+	importers := open(t, dir).Snapshot(new(api.Job), false).Importers([]string{at("cart"), at("price"), at("till")}, []string{at("price")})
 	testenv.Equal(t, "importers", importers, []string{at("cart"), at("till")})
 }
 
@@ -155,7 +154,7 @@ package lib
 `)
 	testenv.Equal(t, "go mod vendor", testenv.RunProgram(t, "go", dir, os.Environ(), "", "mod", "vendor").Status, 0)
 	s := open(t, dir).Snapshot(new(api.Job), false)
-	testenv.Check(t, s.locate(t.Context(), []string{"shop/till"}, false))
+	testenv.Check(t, s.locate(t.Context(), []string{"shop/till"}))
 	testenv.Equal(t, "place", s.places["example.com/lib"].dir, filepath.Join(dir, "vendor", "example.com", "lib"))
 	testenv.Equal(t, "doubts", len(s.doubted), 0)
 }

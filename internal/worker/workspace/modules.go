@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/mod/modfile"
 
+	"github.com/hotlint/hotlint/internal/env"
 	"github.com/hotlint/hotlint/internal/source"
 	"github.com/hotlint/hotlint/internal/worker/store"
 )
@@ -30,9 +31,10 @@ const impliedGoVersion = "1.16"
 // version of a dependency is in use.
 func (w *Workspace) readModules() error {
 	var dirs []string
+	var root string
 	switch env := w.Go.Env; {
 	case env.GOWORK != "":
-		root := filepath.Dir(env.GOWORK)
+		root = filepath.Dir(env.GOWORK)
 		w.pin(env.GOWORK, env.GOWORK+".sum", filepath.Join(root, "vendor", "modules.txt"))
 		work, err := readModuleFile(env.GOWORK, modfile.ParseWork)
 		if err != nil {
@@ -43,7 +45,8 @@ func (w *Workspace) readModules() error {
 		}
 		w.pinReplacements(root, work.Replace)
 	case env.GOMOD != "":
-		dirs = []string{resolve(filepath.Dir(env.GOMOD), ".")}
+		root = resolve(filepath.Dir(env.GOMOD), ".")
+		dirs = []string{root}
 	}
 	for _, dir := range dirs {
 		path := filepath.Join(dir, "go.mod")
@@ -62,6 +65,9 @@ func (w *Workspace) readModules() error {
 		}
 		w.modules = append(w.modules, module)
 		w.pinReplacements(dir, mod.Replace)
+	}
+	if vendor := filepath.Join(root, "vendor"); root != "" && env.Exists(vendor) {
+		w.vendor = resolve(vendor, ".")
 	}
 	slices.SortFunc(w.modules, func(a, b *Module) int { return cmp.Compare(len(b.Path), len(a.Path)) })
 

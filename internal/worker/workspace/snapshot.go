@@ -121,9 +121,8 @@ func importsOf(selected *build.Package, tests bool) []string {
 	return slices.DeleteFunc(paths, func(path string) bool { return path == "C" })
 }
 
-// locate finds the places of import paths and of all that they import. With
-// localOnly it asks go list only about the modules that a directory stands in for.
-func (s *Snapshot) locate(ctx context.Context, paths []string, localOnly bool) error {
+// locate finds the places of import paths and of all that they import.
+func (s *Snapshot) locate(ctx context.Context, paths []string) error {
 	var unknown []string
 	for len(paths) > 0 {
 		var guesses []string
@@ -143,7 +142,7 @@ func (s *Snapshot) locate(ctx context.Context, paths []string, localOnly bool) e
 			if p := s.find(path); p != nil {
 				s.places[path] = p
 				next = append(next, s.needs(path, p)...)
-			} else if !localOnly || slices.ContainsFunc(placesIn(s.w.replacements, path), func(p *place) bool { return s.holds(p, path) }) {
+			} else {
 				unknown = append(unknown, path)
 			}
 		}
@@ -280,42 +279,4 @@ func (s *Snapshot) FirstPackageDir(root string) (found string) {
 		return nil
 	})
 	return found
-}
-
-// Importers returns the candidate directories whose packages or tests import,
-// directly or not, the package of one of the directories imported. It comes
-// before Load.
-func (s *Snapshot) Importers(ctx context.Context, candidates, imported []string) ([]string, error) {
-	if len(imported) == 0 {
-		return nil, nil
-	}
-	// A place vouches that all it imports is located too, which these do not.
-	defer clear(s.places)
-	s.scan(candidates)
-	var paths []string
-	for _, dir := range candidates {
-		paths = append(paths, importsOf(s.selection(dir), s.tests)...)
-	}
-	if err := s.locate(ctx, paths, true); err != nil {
-		return nil, err
-	}
-	reaches := map[string]bool{}
-	for _, dir := range imported {
-		path, _ := s.w.home(dir)
-		reaches[path] = true
-	}
-	var visit func(path string) bool
-	visit = func(path string) bool {
-		if known, ok := reaches[path]; ok {
-			return known
-		}
-		reaches[path] = false
-		if p := s.places[path]; p != nil && p.dir != "" {
-			reaches[path] = slices.Contains(imported, p.dir) || slices.ContainsFunc(importsOf(s.selection(p.dir), false), visit)
-		}
-		return reaches[path]
-	}
-	return slices.DeleteFunc(slices.Clone(candidates), func(dir string) bool {
-		return !slices.ContainsFunc(importsOf(s.selection(dir), s.tests), visit)
-	}), nil
 }

@@ -48,6 +48,8 @@ type Workspace struct {
 	moduleFiles store.Key
 	// replacements are the modules that a directory stands in for, whether or not they are required.
 	replacements []*Module
+	// vendor is the directory of vendored packages, or "" if there is none.
+	vendor string
 	// Of everything that go list's answers depend on: for the standard library, and for any package.
 	standardKey, listKey source.Hash
 
