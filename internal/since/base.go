@@ -11,6 +11,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -217,8 +218,26 @@ func (b *Base) doubt(path string) string {
 }
 
 // IsHeader reports whether a file is one that C code in any directory may include.
+// That is also the only use of a C file that no package can have.
 func IsHeader(path string) bool {
-	return slices.Contains([]string{".h", ".hh", ".hpp", ".hxx"}, filepath.Ext(path))
+	if !isC(path) {
+		return false
+	}
+	if !slices.Contains(compiledC, filepath.Ext(path)) || source.IsHidden(filepath.Base(path)) {
+		return true
+	}
+	entries, _ := os.ReadDir(filepath.Dir(path)) // a directory that has gone has no package
+	return !slices.ContainsFunc(entries, func(entry os.DirEntry) bool { return source.IsGoFile(entry.Name()) })
 }
 
-func isSource(path string) bool { return source.IsPackageFile(filepath.Base(path)) }
+// The extensions of C and C++ files.
+var (
+	compiledC = []string{".c", ".cc", ".cpp", ".cxx"}
+	includedC = []string{".h", ".hh", ".hpp", ".hxx", ".inc", ".inl", ".ipp", ".def"}
+)
+
+func isC(path string) bool {
+	return slices.Contains(compiledC, filepath.Ext(path)) || slices.Contains(includedC, filepath.Ext(path))
+}
+
+func isSource(path string) bool { return source.IsPackageFile(filepath.Base(path)) || isC(path) }
