@@ -37,6 +37,21 @@ func DeclarationFrom(file *ast.File, pos token.Pos) ast.Decl {
 	return nil
 }
 
+// HasDirective reports whether one of the comments between a function and the
+// declaration before it matches. A directive holds across empty lines, unlike a doc comment.
+func HasDirective(file *ast.File, fn *ast.FuncDecl, matches func(*ast.Comment) bool) bool {
+	groups := file.Comments
+	for i := sort.Search(len(groups), func(i int) bool { return groups[i].Pos() > fn.Pos() }) - 1; i >= 0; i-- {
+		if groups[i].Pos() < file.Package || DeclarationFrom(file, groups[i].Pos()) != fn {
+			break
+		}
+		if slices.ContainsFunc(groups[i].List, matches) {
+			return true
+		}
+	}
+	return false
+}
+
 // HasIdentifier reports whether a name occurs in the file's code.
 func (f *File) HasIdentifier(name string) bool {
 	_, found := slices.BinarySearch(f.identifiers(), name)

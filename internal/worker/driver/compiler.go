@@ -39,7 +39,7 @@ func (u *unit) checkAsCompiler(s *workspace.Syntax, linknamed workspace.Names) {
 		if ok && fn.Recv == nil && isTestFile(s) {
 			u.checkTestSignature(fn)
 		}
-		if ok && fn.Body == nil && (fn.Recv != nil || !linknamed[fn.Name.Name]) && !u.mayLackBody(fn) {
+		if ok && fn.Body == nil && (fn.Recv != nil || !linknamed[fn.Name.Name]) && !u.mayLackBody(s.AST, fn) {
 			at := fn.Name.Pos()
 			if fn.Recv != nil {
 				at = fn.Recv.Pos()
@@ -142,12 +142,12 @@ func (u *unit) declaredInTest(object types.Object) bool {
 	return at >= 0 && isTestFile(u.parsed.syntax[at])
 }
 
-func (u *unit) mayLackBody(fn *ast.FuncDecl) bool {
+func (u *unit) mayLackBody(file *ast.File, fn *ast.FuncDecl) bool {
 	pkg := u.node.pkg
 	reportedAlready := fn.Name.Name == "init" && fn.Recv == nil || fn.Type.TypeParams != nil
 	return reportedAlready || fn.Name.Name == "_" || pkg.Cgo || pkg.Objects ||
 		slices.ContainsFunc(pkg.Other, func(f *workspace.File) bool { return filepath.Ext(f.Path) != ".h" }) ||
-		fn.Doc != nil && slices.ContainsFunc(fn.Doc.List, func(c *ast.Comment) bool { return strings.HasPrefix(c.Text, "//go:wasmimport ") })
+		gofile.HasDirective(file, fn, func(c *ast.Comment) bool { return strings.HasPrefix(c.Text, "//go:wasmimport ") })
 }
 
 // allows reports whether the module's go line is at least a version.

@@ -15,7 +15,6 @@ import (
 	"go/types"
 	"regexp"
 	"slices"
-	"sort"
 	"strings"
 
 	"github.com/hotlint/hotlint/internal/api"
@@ -130,20 +129,7 @@ func (s *site) meetsSpecialCall(e api.Edit) bool {
 // Under //go:nosplit, say, a new call can be too much for the stack.
 func (s *site) isUnderPragma(e api.Edit) bool {
 	fn := around[*ast.FuncDecl](s, e.Start)
-	if fn == nil {
-		return false
-	}
-	// A pragma holds across empty lines, so each comment since the last declaration counts.
-	groups := s.file.AST.Comments
-	for i := sort.Search(len(groups), func(i int) bool { return groups[i].Pos() > fn.Pos() }) - 1; i >= 0; i-- {
-		if groups[i].Pos() < s.file.AST.Package || gofile.DeclarationFrom(s.file.AST, groups[i].Pos()) != fn {
-			break
-		}
-		if slices.ContainsFunc(groups[i].List, isPragma) {
-			return true
-		}
-	}
-	return false
+	return fn != nil && gofile.HasDirective(s.file.AST, fn, isPragma)
 }
 
 func isPragma(c *ast.Comment) bool {
