@@ -64,7 +64,10 @@ func literals(f *gofile.File, exactTags bool) []item {
 			addVariables(n, n.Names)
 		case *ast.AssignStmt:
 			var names []*ast.Ident
-			for _, target := range n.Lhs {
+			for i, target := range n.Lhs {
+				if _, ok := target.(*ast.ParenExpr); ok && i < len(n.Rhs) && gofile.IsVariadic(ast.Unparen(n.Rhs[i])) {
+					add(target, "parentheses around what is given a variadic function", "")
+				}
 				if id, ok := target.(*ast.Ident); ok && n.Tok == token.DEFINE {
 					names = append(names, id)
 				}
