@@ -16,6 +16,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/hotlint/hotlint/internal/api"
 	"github.com/hotlint/hotlint/internal/env"
@@ -55,6 +56,8 @@ type Reader struct {
 	// surveys are those that are kept, and due the ones about to be, by their questions' keys.
 	surveys stamp.Memo[*survey]
 	due     sync.Map
+	// used is set by the first Read, which keeps no survey: without a daemon it is the only one.
+	used atomic.Bool
 }
 
 // The bounds of a Reader's memory.
@@ -63,6 +66,7 @@ const maxTrees, maxBlobs = 16, 2000
 // Read returns the base of a request. A revision that a whole repository lacks,
 // and a path outside any, are an [api.UsageError].
 func (r *Reader) Read(ctx context.Context, req *api.InspectRequest) (*Base, error) {
+	defer r.used.Store(true)
 	now := &req.Query.Overlay
 	b := &Base{Repeated: true, revision: req.Query.Since, now: now, trees: map[string]git.Tree{}, added: map[string]bool{}}
 	b.Overlay = api.Overlay{Files: map[string][]byte{}, Absent: slices.Clone(now.Absent)}

@@ -58,7 +58,7 @@ func (r *Reader) survey(ctx context.Context, q question) (*survey, error) {
 	r.surveys.Forget(key)
 	g, _ := git.Open(ctx, q.root, q.environ) // if that fails, so does each command
 	s, err := r.ask(ctx, g, q)
-	if err == nil && git.IsSteady(q.revision) {
+	if err == nil && r.used.Load() && git.IsSteady(q.revision) {
 		if _, due := r.due.LoadOrStore(key, true); !due {
 			time.AfterFunc(pause, func() {
 				defer r.due.Delete(key)
