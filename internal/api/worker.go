@@ -57,6 +57,8 @@ type Job struct {
 	// Candidates are directories that join Dirs if their packages import,
 	// directly or not, a package in one of the directories Imported.
 	Candidates, Imported []string
+	// ChangedC counts each package that uses cgo among Imported and, if it is a candidate, among Dirs.
+	ChangedC bool
 	// Quarantine names linters to skip as failed, each with its reason.
 	Quarantine map[string]string
 	// Script is one of Files, to be built although "//go:build ignore" excludes it.

@@ -102,7 +102,7 @@ func (p *plan) narrow(s *share, base *since.Base) {
 	if !ok {
 		return
 	}
-	s.narrowed, s.job.Imported = true, changed
+	s.narrowed, s.job.Imported, s.job.ChangedC = true, changed, slices.ContainsFunc(base.Changed, since.IsC)
 	s.job.Dirs = slices.DeleteFunc(s.job.Dirs, func(dir string) bool {
 		entries, err := p.view.list(dir)
 		if err != nil || slices.Contains(changed, dir) || s.nesting.files[dir] != nil ||
@@ -122,7 +122,7 @@ func (p *plan) changedDirs(s *share, files []string) (dirs []string, ok bool) {
 		dir, name := filepath.Dir(path), filepath.Base(path)
 		module := p.view.ownerOf(dir).module
 		switch {
-		case since.IsHeader(path), name == "go.work":
+		case name == "go.work":
 			return nil, false
 		case !slices.Contains(members, module):
 			if module != "" && (goWork != "off" || p.view.layout.module(s.root).replaces) || name == "go.mod" {

@@ -11,7 +11,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -41,8 +40,8 @@ type Base struct {
 	trees    map[string]git.Tree // by the root of the work tree
 	added    map[string]bool     // files that the base is known to lack
 	gaps     []gap
-	// headers says that a C header has changed, which any cgo file may include.
-	headers bool
+	// includers remembers the answers of includesChange.
+	includers map[string]bool
 }
 
 // gap is a file, or a directory with all below it, whose base cannot be shown.
@@ -68,7 +67,7 @@ const maxTrees, maxBlobs = 16, 2000
 func (r *Reader) Read(ctx context.Context, req *api.InspectRequest) (*Base, error) {
 	defer r.used.Store(true)
 	now := &req.Query.Overlay
-	b := &Base{Repeated: true, revision: req.Query.Since, now: now, trees: map[string]git.Tree{}, added: map[string]bool{}}
+	b := &Base{Repeated: true, revision: req.Query.Since, now: now, trees: map[string]git.Tree{}, added: map[string]bool{}, includers: map[string]bool{}}
 	b.Overlay = api.Overlay{Files: map[string][]byte{}, Absent: slices.Clone(now.Absent)}
 	maps.Copy(b.Overlay.Files, now.Files)
 	roots := map[string]bool{}
@@ -184,7 +183,6 @@ func (b *Base) undo(path string, text []byte, was bool, kind git.Kind) {
 		return
 	}
 	b.Changed = append(b.Changed, path)
-	b.headers = b.headers || IsHeader(path)
 	switch {
 	case kind == git.Link:
 		b.gaps = append(b.gaps, gap{filepath.Dir(path), "a symbolic link has changed"})
@@ -221,27 +219,4 @@ func (b *Base) doubt(path string) string {
 	return "git does not track the file"
 }
 
-// IsHeader reports whether a file is one that C code in any directory may include.
-// That is also the only use of a C file that no package can have.
-func IsHeader(path string) bool {
-	if !isC(path) {
-		return false
-	}
-	if !slices.Contains(compiledC, filepath.Ext(path)) || source.IsHidden(filepath.Base(path)) {
-		return true
-	}
-	entries, _ := os.ReadDir(filepath.Dir(path)) // a directory that has gone has no package
-	return !slices.ContainsFunc(entries, func(entry os.DirEntry) bool { return source.IsGoFile(entry.Name()) })
-}
-
-// The extensions of C and C++ files.
-var (
-	compiledC = []string{".c", ".cc", ".cpp", ".cxx"}
-	includedC = []string{".h", ".hh", ".hpp", ".hxx", ".inc", ".inl", ".ipp", ".def"}
-)
-
-func isC(path string) bool {
-	return slices.Contains(compiledC, filepath.Ext(path)) || slices.Contains(includedC, filepath.Ext(path))
-}
-
-func isSource(path string) bool { return source.IsPackageFile(filepath.Base(path)) || isC(path) }
+func isSource(path string) bool { return source.IsPackageFile(filepath.Base(path)) || IsC(path) }

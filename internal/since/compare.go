@@ -1,7 +1,6 @@
 package since
 
 import (
-	"bytes"
 	"fmt"
 	"maps"
 	"path/filepath"
@@ -139,10 +138,8 @@ func (b *Base) obstacle(asked Sides, f *api.Finding) string {
 	if dir := filepath.Dir(f.Path); slices.Contains(asked.Now.Dependents, dir) || slices.Contains(asked.Before.Dependents, dir) {
 		return "they depend on a module whose version has changed"
 	}
-	if b.headers {
-		if text, _ := b.now.Text(f.Path); bytes.Contains(text, []byte(`"C"`)) {
-			return "a C header has changed"
-		}
+	if b.includesChange(filepath.Dir(f.Path)) {
+		return "a C file that they may include has changed"
 	}
 	for _, skip := range asked.Before.Skipped {
 		// A path that the base lacks hides nothing.

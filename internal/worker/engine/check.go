@@ -112,7 +112,7 @@ func (c *check) run(ctx context.Context) error {
 	}
 	// A fix must not break tests, whether or not they are linted.
 	snapshot := c.workspace.Snapshot(job, c.config.Config.Run.AnalyzeTests || job.Query.CompileOnly)
-	importers := snapshot.Importers(job.Candidates, job.Imported)
+	importers := snapshot.Importers()
 	unnamed := slices.Clip(importers)
 	var standIn string
 	if c.files[filepath.Join(c.spec.Dir, "go.mod")] {

@@ -132,7 +132,8 @@ func TestStandardLibraryIsSharedBySnapshots(t *testing.T) {
 func TestImporters(t *testing.T) {
 	dir := testenv.Module(t, shop)
 	at := func(name string) string { return filepath.Join(dir, name) }
-	importers := open(t, dir).Snapshot(new(api.Job), false).Importers([]string{at("cart"), at("price"), at("till")}, []string{at("price")})
+	job := &api.Job{Candidates: []string{at("cart"), at("price"), at("till")}, Imported: []string{at("price")}}
+	importers := open(t, dir).Snapshot(job, false).Importers()
 	testenv.Equal(t, "importers", importers, []string{at("cart"), at("till")})
 }
 

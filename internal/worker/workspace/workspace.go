@@ -50,6 +50,8 @@ type Workspace struct {
 	replacements []*Module
 	// vendor is the directory of vendored packages, or "" if there is none.
 	vendor string
+	// vendoredImports has the import paths of the packages there, by directory.
+	vendoredImports sync.Map
 	// Of everything that go list's answers depend on: for the standard library, and for any package.
 	standardKey, listKey source.Hash
 
