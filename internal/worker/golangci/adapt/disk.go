@@ -8,15 +8,12 @@ import (
 	"strings"
 
 	"github.com/golangci/golangci-lint/v2/pkg/fsutils"
-	"github.com/golangci/golangci-lint/v2/pkg/goformatters"
-	"github.com/golangci/golangci-lint/v2/pkg/goformatters/goimports"
 	"golang.org/x/tools/go/analysis"
 	"golang.org/x/tools/go/analysis/passes/buildssa"
 	"honnef.co/go/tools/analysis/facts/generated"
 
 	"github.com/hotlint/hotlint/internal/api"
 	"github.com/hotlint/hotlint/internal/worker/driver"
-	"github.com/hotlint/hotlint/internal/worker/golangci"
 	"github.com/hotlint/hotlint/internal/worker/workspace"
 )
 
@@ -75,25 +72,6 @@ func realPath(path, shadow, dir string) string {
 		return filepath.Join(dir, filepath.Base(path))
 	}
 	return path
-}
-
-// aroundGoimports: the packages that it offers for an undefined name depend on where
-// the file lies, and for a private copy they would lack all that are internal.
-func aroundGoimports(run runner, p *driver.Pass, pass *analysis.Pass) (any, error) {
-	if !p.LacksPackages() {
-		return run(p, pass)
-	}
-	return goformatters.NewAnalyzer(golangci.Log{}, "", inDirectory{goimports.New(nil), p.Package.Dir}).Run(pass)
-}
-
-// inDirectory formats each text as that of its namesake in a directory.
-type inDirectory struct {
-	goformatters.Formatter
-	dir string
-}
-
-func (f inDirectory) Format(path string, text []byte) ([]byte, error) {
-	return f.Formatter.Format(filepath.Join(f.dir, filepath.Base(path)), text)
 }
 
 // aroundUnparam: it finds its directory through the FileSet of the SSA program.

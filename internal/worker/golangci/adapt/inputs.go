@@ -44,11 +44,9 @@ func (r row) inputsAt(s *site) inputs {
 // today is for goheader, which knows this year, and from git that of each file's last
 // change. git has not seen an unsaved one. Only a template with a year depends on either.
 func today(s *site) inputs {
-	template := strings.ToLower(fmt.Sprint(s.settings().Goheader))
-	asksGit := strings.Contains(template, "mod-year")
-	if !asksGit {
+	if !s.headerMentions("mod-year") {
 		return func(*workspace.Package) (string, error) {
-			if strings.Contains(template, "year") {
+			if s.headerMentions("year") {
 				return strconv.Itoa(time.Now().Year()), nil
 			}
 			return "", nil
@@ -79,6 +77,10 @@ func today(s *site) inputs {
 		}
 		return strings.Join(state, " "), nil
 	}
+}
+
+func (s *site) headerMentions(value string) bool {
+	return strings.Contains(strings.ToLower(fmt.Sprint(s.settings().Goheader)), value)
 }
 
 // otherFiles is for unparam, which parses every Go file in the package's directory.

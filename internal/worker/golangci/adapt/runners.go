@@ -2,6 +2,7 @@ package adapt
 
 import (
 	"go/ast"
+	"go/token"
 	"slices"
 	"strings"
 	"sync"
@@ -62,6 +63,23 @@ func exhaustructV5Runner(s *site) runner {
 // godoclintRunner: it remembers its own config files.
 func godoclintRunner(s *site) runner {
 	return s.afresh(func() *goanalysis.Linter { return godoclint.New(&s.settings().Godoclint) })
+}
+
+// goheaderRunner: it runs git twice for each file's year, even if the template has no use
+// for that. No process can be started with a NUL in an argument, and it then takes this year.
+func goheaderRunner(s *site) runner {
+	run := s.stockRunner()
+	if s.headerMentions("mod-year") {
+		return run
+	}
+	return func(p *driver.Pass, pass *analysis.Pass) (any, error) {
+		own := *pass
+		own.Fset = token.NewFileSet()
+		for _, syntax := range p.Syntax {
+			own.Fset.AddExistingFiles(workspace.Renamed(syntax.Token, syntax.LineDirectives(), func(name string) string { return "\x00" + name }))
+		}
+		return run(p, &own)
+	}
 }
 
 // misspellRunner: the Setup's instance has no dictionary.
