@@ -130,9 +130,9 @@ func (p *plan) changedDirs(s *share, files []string) (dirs []string, ok bool) {
 			}
 		case name == "go.mod", strings.HasPrefix(env.Relative(module, path), "vendor/"):
 			return nil, false
-		case source.IsPackageFile(name):
+		case source.IsPackageFile(name) && env.Exists(path):
 			dirs = append(dirs, dir)
-		default: // any package above may embed it
+		default: // any package above may embed it, and miss it now
 			for ; env.Within(module, dir) && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
 				dirs = append(dirs, dir)
 			}
