@@ -39,6 +39,8 @@ type draft struct {
 	fault      *fault       // what is wrong with it, as far as syntax tells
 	// recodes is set when more than layout and prose may have changed, or layout that vet minds.
 	recodes bool
+	// respelt is set when a formatter did more than lay out the code and sort the imports.
+	respelt bool
 	// redeclares is set when a formatter changed a declaration, through a rewrite
 	// rule or a struct tag, or perhaps what vet takes for a wrapper. The names in renamed are then gone.
 	redeclares bool
@@ -182,6 +184,7 @@ func (s *session) format(ctx context.Context, d *draft) bool {
 	if reason := s.files[d.path].bare; reason != "" {
 		d.keepBareReturns(unformatted, reason)
 	}
+	d.respelt = unformatted.Err == nil && !intact.SameTokens(unformatted, d.parsed())
 	before, after := unformatted.Syntax, d.parsed().Syntax
 	if was, is := declaredNames(before), declaredNames(after); !slices.Equal(was, is) {
 		d.redeclares, d.renamed = true, slices.DeleteFunc(without(was, is), doc.IsPredeclared)

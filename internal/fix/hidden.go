@@ -25,8 +25,8 @@ func blockingErrors(result *api.Result) (blocking []*api.Finding) {
 
 // verifiable refuses the candidates whose errors would go unseen behind one that
 // is already there, and returns the others. Comments and spacing need no check.
-func (s *session) verifiable(ctx context.Context, batch []*candidate) ([]*candidate, error) {
-	hidden, err := s.hiddenFiles(ctx, batch)
+func (s *session) verifiable(ctx context.Context, batch []*candidate, drafts map[string]*draft) ([]*candidate, error) {
+	hidden, err := s.hiddenFiles(ctx, batch, drafts)
 	if err != nil {
 		return nil, err
 	}
@@ -35,7 +35,7 @@ func (s *session) verifiable(ctx context.Context, batch []*candidate) ([]*candid
 	for _, c := range batch {
 		var blocker *api.Finding
 		for path := range c.parts {
-			if c.reach > gofile.Prose && blocker == nil {
+			if drafts[path].needsCheck(c) && blocker == nil {
 				blocker = hidden[path]
 			}
 			if c.reach == gofile.Package && blocker == nil {
@@ -57,13 +57,18 @@ func (s *session) verifiable(ctx context.Context, batch []*candidate) ([]*candid
 	return kept, nil
 }
 
+// needsCheck reports whether one of the draft's candidates changes more than comments and layout.
+func (d *draft) needsCheck(c *candidate) bool {
+	return c.reach > gofile.Prose || c.formats() && d.respelt
+}
+
 // hiddenFiles plants a type error in each file whose code the batch changes, and
 // maps those in which it goes unreported to an error that may be the cause.
-func (s *session) hiddenFiles(ctx context.Context, batch []*candidate) (map[string]*api.Finding, error) {
+func (s *session) hiddenFiles(ctx context.Context, batch []*candidate, drafts map[string]*draft) (map[string]*api.Finding, error) {
 	planted := make(map[string]*draft)
 	for _, c := range batch {
 		for path := range c.parts {
-			if c.reach > gofile.Prose && planted[path] == nil {
+			if drafts[path].needsCheck(c) && planted[path] == nil {
 				planted[path] = &draft{raw: slices.Concat(s.current(path).raw, []byte("\nfunc _() { _ = "+canary+" }\n"))}
 			}
 		}

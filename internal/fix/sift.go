@@ -33,7 +33,7 @@ func (s *session) settle(ctx context.Context, batch []*candidate) ([]*candidate,
 		return nil, nil, err
 	}
 	if first.baseline != nil && len(blockingErrors(first.baseline)) > 0 {
-		if kept, err := s.verifiable(ctx, batch); err != nil || len(kept) == 0 {
+		if kept, err := s.verifiable(ctx, batch, v.drafts); err != nil || len(kept) == 0 {
 			return nil, nil, err
 		} else if len(kept) < len(batch) {
 			return s.settle(ctx, kept)

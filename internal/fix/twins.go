@@ -41,7 +41,7 @@ func (s *session) partedTwin(d *draft) *fault {
 		unchecked := path != d.path && !inSorted(s.result.Compiled, path)
 		for _, twin := range taggedStructs(file) {
 			if i := slices.IndexFunc(retagged, func(t taggedStruct) bool {
-				return t.shape == twin.shape && (twin.name == "" || unchecked && twin.name != t.name)
+				return t.shape == twin.shape && (twin.name == "" || twin.name != t.name && (unchecked || s.unseenUnion(d.path, t, twin)))
 			}); i >= 0 {
 				return d.faultf(0, "it would change the tags of %s, which %s at %s:%d has too",
 					retagged[i].name, cmp.Or(twin.name, "a struct type without a name"), filepath.Base(path), twin.line)
@@ -49,6 +49,17 @@ func (s *session) partedTwin(d *draft) *fault {
 		}
 	}
 	return nil
+}
+
+// unseenUnion reports whether a file of the directory that is not type-checked may name both types.
+func (s *session) unseenUnion(path string, a, b taggedStruct) bool {
+	return slices.ContainsFunc(s.goFiles(filepath.Dir(path)), func(other string) bool {
+		if inSorted(s.result.Compiled, other) {
+			return false
+		}
+		text := s.siblingText(other)
+		return bytes.Contains(text, []byte(a.name)) && bytes.Contains(text, []byte(b.name))
+	})
 }
 
 // retagged lists, as they were, the defined types whose shape the draft changes.

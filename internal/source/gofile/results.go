@@ -35,6 +35,17 @@ func (f *File) HidesResult(e api.Edit) bool {
 	return hidden
 }
 
+// InRange reports whether an edit lies in a range loop of its own function. Over an iterator,
+// a return that lists the results writes to them, and may race with a goroutine that shares them.
+func (f *File) InRange(e api.Edit) bool {
+	for _, n := range f.Around(e) {
+		if _, ok := n.(*ast.RangeStmt); ok || signatureOf(n) != nil {
+			return ok
+		}
+	}
+	return false
+}
+
 // signatureOf returns nil for a node that is no function.
 func signatureOf(n ast.Node) *ast.FuncType {
 	switch n := n.(type) {

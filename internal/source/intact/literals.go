@@ -40,9 +40,13 @@ func literals(f *gofile.File, exactTags bool) []item {
 				add(n.Path, "import", path)
 			}
 			return false
-		case *ast.ReturnStmt: // naming the results would turn a compile error into a bug
-			if span := f.Span(n); len(n.Results) == 0 && f.HidesResult(api.Edit{Start: span.Start, End: span.End}) {
+		case *ast.ReturnStmt: // naming the results would turn a compile error into a bug, or add a write
+			switch at := (api.Edit{Start: f.Span(n).Start, End: f.Span(n).End}); {
+			case len(n.Results) > 0:
+			case f.HidesResult(at):
 				add(n, "return under a hidden result", "")
+			case f.InRange(at):
+				add(n, "return in a range loop", "")
 			}
 		case *ast.CallExpr: // simplifying drops calls of len, which it knows only by its name
 			id, ok := ast.Unparen(n.Fun).(*ast.Ident)

@@ -6,6 +6,8 @@ import (
 	"go/token"
 	"slices"
 	"strings"
+
+	"github.com/hotlint/hotlint/internal/source/gofile"
 )
 
 // essence is what a text has apart from layout. A line diff may pair lines that only
@@ -17,25 +19,37 @@ type essence struct {
 	commentWords int
 }
 
-func (c *contents) essence() (e essence) {
-	start := 0
-	for _, decl := range c.Syntax.Decls {
-		if imports, ok := decl.(*ast.GenDecl); ok && imports.Tok == token.IMPORT {
-			start = c.Span(decl).End
+// importsAndCode returns a file's imports, sorted, and the tokens below them without the commas.
+func importsAndCode(f *gofile.File) (imports []string, code []lexeme) {
+	start := f.Span(f.Syntax.Name).End
+	for _, decl := range f.Syntax.Decls {
+		if general, ok := decl.(*ast.GenDecl); ok && general.Tok == token.IMPORT {
+			start = f.Span(decl).End
 		}
 	}
-	for _, spec := range c.Syntax.Imports {
-		e.imports = append(e.imports, spec.Name.String()+spec.Path.Value)
+	for _, spec := range f.Syntax.Imports {
+		imports = append(imports, spec.Name.String()+spec.Path.Value)
 	}
-	slices.Sort(e.imports)
-	start = max(start, c.Span(c.Syntax.Name).End)
-	for _, t := range scanCode(c.File).tokens {
+	slices.Sort(imports)
+	return imports, slices.DeleteFunc(scanCode(f).tokens, func(t lexeme) bool { return t.start < start || t.kind == token.COMMA })
+}
+
+// SameTokens reports whether two files without syntax errors differ only in comments,
+// layout and the order of their imports.
+func SameTokens(a, b *gofile.File) bool {
+	importsA, codeA := importsAndCode(a)
+	importsB, codeB := importsAndCode(b)
+	return slices.Equal(importsA, importsB) && slices.EqualFunc(codeA, codeB, func(a, b lexeme) bool { return a.kind == b.kind && a.text == b.text })
+}
+
+func (c *contents) essence() (e essence) {
+	var code []lexeme
+	e.imports, code = importsAndCode(c.File)
+	for _, t := range code {
 		switch t.kind {
-		case token.LPAREN, token.RPAREN, token.COMMA, token.VAR, token.CONST:
+		case token.LPAREN, token.RPAREN, token.VAR, token.CONST:
 		default:
-			if t.start >= start {
-				e.code = append(e.code, t.meaning())
-			}
+			e.code = append(e.code, t.meaning())
 		}
 	}
 	for _, comment := range c.comments {

@@ -36,9 +36,11 @@ func (s *site) startsLine(offset int) bool {
 	return len(bytes.TrimSpace(s.file.Text[s.lineAt(offset).Start:offset])) == 0
 }
 
-// namesResults admits a return that lists its function's results, unless a local
+// namesResults admits a return that lists its function's results, outside range loops, unless a local
 // name hides one. That is a compile error, which the fix would turn into a bug.
-func (s *site) namesResults() bool { return !s.file.HidesResult(s.edits[0]) }
+func (s *site) namesResults() bool {
+	return !s.file.HidesResult(s.edits[0]) && !s.file.InRange(s.edits[0])
+}
 
 // changesLiteral reports whether a string, a rune or a struct tag gets another
 // value. Replacing one whole with an expression is for the table to judge.

@@ -233,13 +233,23 @@ func splitsUnobserved(s *site) bool {
 		return false
 	}
 	loop, ok := s.parent(call).(*ast.RangeStmt)
-	return ok && loop.Tok != token.ASSIGN && !contains(loop.Body, func(n ast.Node) bool {
+	return ok && loop.Tok != token.ASSIGN && !s.storesSeen(loop) && !contains(loop.Body, func(n ast.Node) bool {
 		if e, ok := n.(ast.Expr); ok && holdsBytes(s.info.TypeOf(e)) {
 			return true
 		}
 		inner, ok := n.(*ast.CallExpr)
 		return ok && acts(s.info, inner) && !blindToStack.MatchString(s.callee(inner)) &&
 			!callsBuiltin(s.info, inner, "append", "copy", "delete", "make", "max", "min", "new")
+	})
+}
+
+// storesSeen reports whether others may see how a loop's body stores. As a function, it
+// assigns variables and results one by one, before a later operand can panic.
+func (s *site) storesSeen(loop *ast.RangeStmt) bool {
+	fn, returns := enclosing[*ast.FuncDecl](s.indexAt(loop.Pos()), loop), contains(loop.Body, func(n ast.Node) bool { return is[*ast.ReturnStmt](n) })
+	return fn == nil || contains(fn, func(n ast.Node) bool {
+		signature, ok := n.(*ast.FuncType)
+		return is[*ast.DeferStmt](n) || returns && ok && signature.Results.NumFields() > 0 && signature.Results.List[0].Names != nil
 	})
 }
 

@@ -41,6 +41,10 @@ func negatesExactly(s *site) bool {
 	}
 	simplifies, exact := strings.HasSuffix(s.Fix.Message, "simplify"), true
 	for n := range ast.Preorder(not) {
+		switch n.(type) {
+		case *ast.IndexListExpr, *ast.StructType, *ast.InterfaceType, *ast.FuncType:
+			exact = false // the rule simplifies these in the tree itself, for all of its fixes
+		}
 		binary, ok := n.(*ast.BinaryExpr)
 		if !ok {
 			continue
