@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/hotlint/hotlint/internal/api"
 	"github.com/hotlint/hotlint/internal/source/gofile"
 )
 
@@ -41,7 +42,7 @@ func (s *session) partedTwin(d *draft) *fault {
 		unchecked := path != d.path && !inSorted(s.result.Compiled, path)
 		for _, twin := range taggedStructs(file) {
 			if i := slices.IndexFunc(retagged, func(t taggedStruct) bool {
-				return t.shape == twin.shape && (twin.name == "" || twin.name != t.name && (unchecked || s.unseenUnion(d.path, t, twin)))
+				return t.shape == twin.shape && (twin.name == "" || twin.name != t.name && (unchecked || s.staysBesideOtherBuilds(d, path)))
 			}); i >= 0 {
 				return d.faultf(0, "it would change the tags of %s, which %s at %s:%d has too",
 					retagged[i].name, cmp.Or(twin.name, "a struct type without a name"), filepath.Base(path), twin.line)
@@ -51,15 +52,11 @@ func (s *session) partedTwin(d *draft) *fault {
 	return nil
 }
 
-// unseenUnion reports whether a file of the directory that is not type-checked may name both types.
-func (s *session) unseenUnion(path string, a, b taggedStruct) bool {
-	return slices.ContainsFunc(s.goFiles(filepath.Dir(path)), func(other string) bool {
-		if inSorted(s.result.Compiled, other) {
-			return false
-		}
-		text := s.siblingText(other)
-		return bytes.Contains(text, []byte(a.name)) && bytes.Contains(text, []byte(b.name))
-	})
+// staysBesideOtherBuilds reports whether the types that a checked file still has keep their
+// tags, in a directory where a file that is not checked may have a union of them.
+func (s *session) staysBesideOtherBuilds(d *draft, path string) bool {
+	follows := path != d.path && slices.ContainsFunc(s.result.Findings, func(f api.Finding) bool { return f.Path == path && len(f.Fixes) > 0 })
+	return !follows && slices.ContainsFunc(s.goFiles(filepath.Dir(path)), func(other string) bool { return !inSorted(s.result.Compiled, other) })
 }
 
 // retagged lists, as they were, the defined types whose shape the draft changes.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"go/ast"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -14,7 +15,7 @@ import (
 
 // addVetFaults adds the vet findings that the drafts bring about.
 func (v *verdict) addVetFaults(before, after *api.Result) {
-	for _, f := range api.Added(asAssignments(before.Vet), asAssignments(after.Vet)) {
+	for _, f := range api.Added(reworded(before.Vet), reworded(after.Vet)) {
 		switch {
 		case slices.Contains(before.Unvetted, f.Path): // a fix that makes it compile brings old findings to light
 		case f.Code != api.NewerAPI:
@@ -30,11 +31,15 @@ func (v *verdict) addVetFaults(before, after *api.Result) {
 	}
 }
 
-// asAssignments words a declaration that copies a lock as the assignment that a fix may make of it.
-func asAssignments(vet []api.Finding) []api.Finding {
+// quotedLine is where a message of hostport's names another line.
+var quotedLine = regexp.MustCompile(` at L\d+\b`)
+
+// reworded makes a message the same before and after a fix: it drops a line number, and
+// words a declaration that copies a lock as the assignment that a fix may make of it.
+func reworded(vet []api.Finding) []api.Finding {
 	vet = slices.Clone(vet)
 	for i := range vet {
-		vet[i].Message = strings.Replace(vet[i].Message, "variable declaration copies", "assignment copies", 1)
+		vet[i].Message = strings.Replace(quotedLine.ReplaceAllString(vet[i].Message, ""), "variable declaration copies", "assignment copies", 1)
 	}
 	return vet
 }

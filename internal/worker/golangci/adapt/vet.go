@@ -22,7 +22,7 @@ import (
 // testChecks are the analyzers whose findings stop `go test`, as cmd/go lists
 // them in defaultVetFlags, and then those of `go vet` that a safe fix can come to fail.
 var testChecks = strings.Fields(`atomic bools buildtag directive errorsas ifaceassert nilfunc printf slog stringintconv tests
-	assign copylocks defers hostport sigchanyzer testinggoroutine`)
+	assign copylocks defers hostport httpresponse sigchanyzer testinggoroutine`)
 
 // adaptVet makes the linter behind api.Result.Vet. Vet's analyzers are globals,
 // so those that govet has too keep its traits and settings, and run once for both.
